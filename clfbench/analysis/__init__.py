@@ -1,0 +1,1 @@
+"""Summaries, significance tests, expectations and kernel diagnostics."""

@@ -1,0 +1,51 @@
+"""The `clfbench` command. A command's module imports its libraries only when it is called."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from clfbench import __version__
+from clfbench.cli import console
+from clfbench.errors import InputError
+
+app = typer.Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,  # plain help: importing rich would double the time of --help
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"clfbench {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _root(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    """Learn whether one classifier beats another.
+
+    \b
+    Example:
+      clfbench run wine
+    """
+
+
+def main() -> None:
+    try:
+        app(prog_name="clfbench")
+    except InputError as error:
+        console.error(str(error))
+        sys.exit(console.BAD_INPUT)
+    except OSError as error:
+        where = f"{error.filename}: " if error.filename else ""
+        console.error(f"{where}{error.strerror or error}. Check the path and the disk.")
+        sys.exit(console.BAD_INPUT)

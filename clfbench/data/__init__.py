@@ -1,0 +1,1 @@
+"""Dataset cards, the download cache and the file readers."""

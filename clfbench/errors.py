@@ -1,0 +1,26 @@
+"""The errors that a user can put right."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+_MOST_LISTED = 40
+
+
+class InputError(ValueError):
+    """Bad usage, config or data. The message says where, and what to do."""
+
+
+class DatasetUnavailableError(InputError):
+    """A card's file is not on this machine and cannot be downloaded."""
+
+
+def suggest(given: object, valid: Iterable[str]) -> str:
+    """Return the remedy for a wrong name: the near one, if any, and the valid ones."""
+    names = list(valid)
+    folded = {name.casefold(): name for name in names}
+    near = get_close_matches(str(given).casefold(), folded, n=1)
+    listed = ", ".join(names[:_MOST_LISTED])
+    if len(names) > _MOST_LISTED:
+        listed += f" and {len(names) - _MOST_LISTED} more"
+    hint = f"Did you mean '{folded[near[0]]}'? " if near else ""
+    return f"{hint}Choose from: {listed}."

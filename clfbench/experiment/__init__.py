@@ -1,0 +1,1 @@
+"""Splits, trials, their scheduling and the result store."""

@@ -1,0 +1,52 @@
+import os
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+from clfbench.cli import main
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40)
+settings.load_profile("seeded")
+
+REAL_DATA = Path(os.environ["CLFBENCH_DATA"]).resolve() if os.getenv("CLFBENCH_DATA") else None
+
+
+@pytest.fixture(autouse=True)
+def isolated(tmp_path, monkeypatch):
+    """Run in an empty folder with an empty cache, no real data and no downloads."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("CLFBENCH_DATA", raising=False)
+    monkeypatch.setenv("CLFBENCH_CACHE", str(tmp_path / "cache"))
+    monkeypatch.setenv("CLFBENCH_OFFLINE", "1")
+    monkeypatch.setenv("COLUMNS", "80")
+
+
+@pytest.fixture
+def real_data(isolated, monkeypatch):
+    if REAL_DATA is None:
+        pytest.skip("needs the UCI files: set CLFBENCH_DATA to their folder")
+    monkeypatch.setenv("CLFBENCH_DATA", str(REAL_DATA))
+    return REAL_DATA
+
+
+@dataclass
+class Finished:
+    code: int
+    out: str
+    err: str
+
+
+@pytest.fixture
+def cli(capsys, monkeypatch):
+    """Call the command in this process: cli("run", "wine")."""
+
+    def call(*arguments):
+        monkeypatch.setattr(sys, "argv", ["clfbench", *map(str, arguments)])
+        with pytest.raises(SystemExit) as stopped:
+            main()
+        return Finished(stopped.value.code or 0, *capsys.readouterr())
+
+    return call
