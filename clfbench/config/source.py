@@ -1,11 +1,60 @@
 """One entry of a config's `dataset` list: a card's name, or a file and how to read it."""
 
+import codecs
+import io
 from pathlib import Path
+from typing import Literal, Self
+
+from pydantic import field_validator, model_validator
 
 from clfbench.config.base import Section, Text, Texts
 
+Format = Literal["delimited", "workbook", "arff", "keel", "libsvm", "parquet"]
 
-class Source(Section):
+SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "pipe": "|", "space": " "}
+
+
+class Dialect(Section):
+    """How a file is written. What is left out is worked out from the file."""
+
+    format: Format | None = None
+    encoding: Text | None = None
+    sheet: Texts = ()
+    separator: Text | None = None  # a space stands for any run of spaces and tabs
+    decimal: Literal[".", ","] | None = None
+    header: bool | int | None = None  # a number is the header's line, from 1
+    missing: Texts = ()
+
+    @field_validator("encoding")
+    @classmethod
+    def _known_encoding(cls, name: str | None) -> str | None:
+        try:
+            io.TextIOWrapper(io.BytesIO(), name or "utf-8")
+        except LookupError:
+            raise ValueError(f"'{name}' is no encoding. Try utf-8, cp1252 or gb18030") from None
+        return name and codecs.lookup(name).name
+
+    @field_validator("separator")
+    @classmethod
+    def _one_character(cls, given: str | None) -> str | None:
+        if given is None:
+            return None
+        separator = {**SEPARATORS, "\\t": "\t", "whitespace": " "}.get(given.lower(), given)
+        if len(separator) != 1 or not separator.isascii() or separator in '"\r\n\0':
+            raise ValueError(f"give one character, or one of {', '.join(SEPARATORS)}")
+        return separator
+
+    @field_validator("header", mode="before")
+    @classmethod
+    def _flag_or_line(cls, given: object) -> object:
+        if isinstance(given, str):
+            given = {"yes": True, "no": False}.get(given.lower(), given)
+        if given is None or isinstance(given, bool) or (isinstance(given, int) and given >= 1):
+            return given
+        raise ValueError("give true, false, or the header's line number, counted from 1")
+
+
+class Source(Dialect):
     name: Text | None = None
     path: Path | None = None
     test_path: Path | None = None
@@ -13,8 +62,22 @@ class Source(Section):
     positive: Text | None = None
     group: Text | None = None
     drop: Texts = ()
+    categorical: Texts = ()
+    merge_labels: bool = True
+
+    @model_validator(mode="after")
+    def _card_or_file(self) -> Self:
+        if self.path is None:
+            if not self.name:
+                raise ValueError("give a card's `name`, or a file's `path`")
+            for key in (*Dialect.model_fields, "test_path"):
+                if getattr(self, key) not in (None, ()):
+                    raise ValueError(f"`{key}` needs a `path`: a card fixes how its file is read")
+        return self
 
     @property
     def title(self) -> str:
         """The dataset's name in results."""
-        return self.name or (self.path.stem if self.path else "")
+        if self.name or self.path is None:
+            return self.name or ""
+        return Path(self.path.stem).stem if self.path.suffix.lower() == ".gz" else self.path.stem

@@ -1,10 +1,14 @@
 """A labelled table, as the runner receives it."""
 
+import hashlib
+import json
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
+
+from clfbench.config.source import Dialect
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,3 +26,41 @@ class Dataset:
     checksum: str  # of the table, not of the file
     read_as: str  # one line on how the file was read
     notes: tuple[str, ...]
+    label: str = ""  # the label's column
+    columns: tuple[str, ...] = ()  # all of the file's, in its order: also the label and the dropped
+    dialect: Dialect | None = None  # how the file was read, as config keys
+
+
+def table_checksum(dataset: Dataset) -> str:
+    """SHA-256 of all that a result can depend on, the same on every platform."""
+    digest = hashlib.sha256()
+
+    def add_text(value: object) -> None:
+        digest.update(json.dumps(value).encode())
+
+    def add_integers(values: np.ndarray | None) -> None:
+        add_text(None if values is None else len(values))
+        if values is not None:
+            digest.update(np.ascontiguousarray(values, "<i8"))
+
+    def add_numbers(values: np.ndarray) -> None:
+        # Zero and NaN each have several bit patterns. No table holds infinity.
+        plain = np.ascontiguousarray(values + 0.0, "<f8")
+        plain[np.isnan(plain)] = np.inf
+        digest.update(plain)
+
+    add_text([dataset.feature_names, dataset.classes, dataset.positive])
+    for integers in (dataset.labels, dataset.groups, dataset.is_test):
+        add_integers(integers)
+    if isinstance(dataset.features, pd.DataFrame):
+        for _, column in dataset.features.items():
+            if isinstance(column.dtype, pd.CategoricalDtype):
+                add_text(list(column.cat.categories))
+                add_integers(column.cat.codes.to_numpy())
+            else:
+                add_numbers(column.to_numpy())
+    else:
+        add_integers(dataset.features.indptr)
+        add_integers(dataset.features.indices)
+        add_numbers(dataset.features.data)
+    return digest.hexdigest()

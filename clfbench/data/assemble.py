@@ -1,0 +1,194 @@
+"""From a reader's table, and the keys that give its columns their roles, to a Dataset."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+from pandas.api.types import union_categoricals
+from scipy import sparse
+
+from clfbench.config.source import Source
+from clfbench.data import labels as label_rules
+from clfbench.data.cells import quoted
+from clfbench.data.columns import holds_numbers, recode, to_categories
+from clfbench.data.dataset import Dataset, table_checksum
+from clfbench.data.schema import Schema, listed
+from clfbench.data.table import ColumnIndex, Request, Table
+from clfbench.errors import InputError
+
+
+def request_for(source: Source, expected: tuple[str, ...] = ()) -> Request:
+    text = (*source.categorical, *source.drop, *([source.group] if source.group else []))
+    return Request(source, source.label, text, expected)
+
+
+def assemble(
+    source: Source, train: Table, read_test: Callable[[Request], Table] | None = None
+) -> Dataset:
+    """Only the training file decides the columns' types; a test file is held to them."""
+    notes = list(train.notes)
+    index = ColumnIndex(train.names)
+    group = index.find(source.group, "group", train.file) if source.group else None
+    forced = {index.find(name, "categorical", train.file) for name in source.categorical}
+    schema = _schema(source, train, group, forced, notes)
+
+    tables = [train]
+    if read_test:
+        dropped = {index.get(name) for name in source.drop}
+        test = read_test(schema.request(source, *([group] if group else [])))
+        _check_same_columns(train, test, dropped - {group})
+        tables.append(test)
+        notes += [note for note in test.notes if note not in notes]
+
+    cells = _joined(tables, schema.label, label_rules.label_cells)
+    if schema.label not in forced | train.categorical:
+        label_rules.check_discrete(train, schema.label, cells)
+    if source.merge_labels:
+        cells = label_rules.merge_spellings(cells, notes)
+    classes = label_rules.in_order(list(cells.categories))
+    labels = cells.reorder_categories(classes).codes.astype(np.int64)
+
+    rows = np.concatenate([np.arange(len(table.lines)) for table in tables])
+    is_test = np.arange(len(rows)) >= len(train.lines)
+    kept = labels >= 0
+    if not kept.all():
+        first = int(kept.argmin())
+        notes.append(
+            f"rows with no label are left out: {np.sum(~kept):,}, the first at "
+            f"{tables[int(is_test[first])].place(rows[first])}."
+        )
+    counts = np.bincount(labels[kept & ~is_test], minlength=len(classes))
+    _check_classes(train, schema.label, classes, counts)
+    if read_test and not kept[is_test].any():
+        raise InputError(f"{tables[1].file}: no row has a label. Use `predict` for such a file.")
+
+    positive = None
+    if source.positive is not None:
+        positive = label_rules.find_positive(source.positive, classes, train.file)
+    elif len(classes) == 2:
+        positive = label_rules.default_positive(classes, counts)
+        notes.append(f"{quoted(positive)} is taken as the positive class; `positive` changes that.")
+
+    dataset = Dataset(
+        name=source.title,
+        features=_stack([schema.features_of(table) for table in tables], kept),
+        feature_names=schema.features,
+        labels=labels[kept],
+        classes=classes,
+        positive=positive,
+        rows=rows[kept],
+        groups=_groups(tables, group, rows, is_test, kept) if group else None,
+        is_test=is_test[kept] if read_test else None,
+        checksum="",
+        read_as="",
+        notes=tuple(notes),
+        label=schema.label,
+        columns=schema.columns,
+        dialect=train.dialect,
+    )
+    return replace(dataset, checksum=table_checksum(dataset))
+
+
+def _schema(
+    source: Source, table: Table, group: str | None, forced: set[str], notes: list[str]
+) -> Schema:
+    index = ColumnIndex(table.names)
+    label = index.find(source.label or table.label or table.names[-1], "label", table.file)
+    dropped = {index.find(name, "drop", table.file) for name in source.drop}
+    if label in dropped or label == group:
+        usual = "" if source.label else " (the last column, as no `label` is given)"
+        raise InputError(
+            f"{table.file}: {quoted(label)} is the label{usual}, and is also under "
+            f"`{'group' if label == group else 'drop'}`. Change one of the two."
+        )
+    for name in ({label, group} | forced) & set(table.matrix_names):
+        raise InputError(
+            f"{table.file}: {quoted(name or '')} is one of this sparse file's numbers, so it "
+            "cannot be the `label`, the `group` or `categorical`."
+        )
+    unused = {label, group} | dropped
+    features, categorical, empty = [], [], []
+    for name in table.names:
+        if name in unused:
+            continue
+        if name in table.columns and _is_empty(table, name):
+            empty.append(name)
+            continue
+        features.append(name)
+        if name in table.columns and (name in forced or not holds_numbers(table, name, notes)):
+            categorical.append(name)
+    if empty:
+        notes.append(f"empty columns are left out: {listed(empty)}.")
+    if not features:
+        remedy = "Check `drop`." if dropped else "If it has several columns, set `separator`."
+        raise InputError(f"{table.file}: has no feature beside the label {quoted(label)}. {remedy}")
+    is_sparse = table.matrix is not None
+    return Schema(table.names, label, tuple(features), tuple(categorical), is_sparse)
+
+
+def _is_empty(table: Table, name: str) -> bool:
+    column = table.columns[name]
+    if isinstance(column, np.ndarray):
+        return bool(np.isnan(column).all())
+    return len(column.categories) < 10 and not len(to_categories(table, name).categories)
+
+
+def _check_same_columns(train: Table, test: Table, optional: set[str | None]) -> None:
+    in_train, in_test = ColumnIndex(train.names), ColumnIndex(test.names)
+    absent = [name for name in train.names if name not in optional and not in_test.named(name)]
+    extra = [name for name in test.names if not in_train.named(name)]
+    if absent or extra:
+        faults = [f"lacks {listed(absent)}"] * bool(absent) + [f"adds {listed(extra)}"] * bool(
+            extra
+        )
+        line = f", line {int(test.dialect.header)}" if test.dialect.header else ""
+        raise InputError(
+            f"{test.file}{line}: its columns differ from those of {train.file}: it "
+            f"{' and '.join(faults)}. Give both files the same columns."
+        )
+
+
+def _check_classes(table: Table, label: str, classes: tuple[str, ...], counts: np.ndarray) -> None:
+    present = [name for name, count in zip(classes, counts, strict=True) if count]
+    if len(present) < 2:
+        holds = f"one class only, {quoted(present[0])}" if present else "no class"
+        raise InputError(
+            f"{table.file}: the label, column {quoted(label)}, holds {holds}. At least two are "
+            "needed: name the column of classes with `label`."
+        )
+
+
+def _joined(
+    tables: list[Table], name: str, read: Callable[[Table, str], pd.Categorical]
+) -> pd.Categorical:
+    parts = [read(table, ColumnIndex(table.names).named(name) or name) for table in tables]
+    return recode(union_categoricals(parts), str)
+
+
+def _groups(
+    tables: list[Table], name: str, rows: np.ndarray, is_test: np.ndarray, kept: np.ndarray
+) -> np.ndarray:
+    codes = _joined(tables, name, to_categories).codes
+    if (lacking := kept & (codes < 0)).any():
+        first = int(lacking.argmax())
+        raise InputError(
+            f"{tables[int(is_test[first])].place(rows[first])}: the group, column {quoted(name)}, "
+            "is empty here. Give every row a group."
+        )
+    return pd.factorize(codes[kept])[0].astype(np.int64)
+
+
+def _stack(parts: list, kept: np.ndarray) -> pd.DataFrame | sparse.csr_matrix:
+    if len(parts) == 1 and kept.all():
+        return parts[0]
+    if sparse.issparse(parts[0]):
+        return sparse.vstack(parts, "csr")[kept]
+    columns = {}
+    for name, first in parts[0].items():
+        if isinstance(first.dtype, pd.CategoricalDtype):
+            joined = union_categoricals([part[name] for part in parts], sort_categories=True)
+            columns[name] = joined[kept].remove_unused_categories()
+        else:
+            columns[name] = np.concatenate([part[name] for part in parts])[kept]
+    return pd.DataFrame(columns, copy=False)

@@ -1,0 +1,74 @@
+"""A card, datasets/NAME.yaml: where a public dataset comes from, and what its table must be."""
+
+from functools import cache
+from urllib.parse import unquote
+
+import yaml
+from pydantic import field_validator
+
+from clfbench import shipped
+from clfbench.config.base import Section
+from clfbench.config.source import Dialect
+from clfbench.config.suites import card_names
+from clfbench.errors import InputError, suggest
+
+
+class CardFile(Section):
+    name: str
+    url: str | None = None  # None for a file that is never downloaded
+    sha256: str | None = None
+    is_test: bool = False
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """Our name for the file, and the one that it has where it is published."""
+        upstream = [unquote(self.url.rsplit("/", 1)[1])] if self.url else []
+        return tuple(dict.fromkeys([self.name, *upstream]))
+
+
+class BundledCopy(Section):
+    """One of the datasets that scikit-learn carries."""
+
+    loader: str
+    classes: tuple[str, ...]  # what the published file has for its classes 0, 1, ...
+
+
+class Card(Section):
+    name: str
+    title: str
+    citation: str
+    licence: str
+    uci_id: int | None = None
+    doi: str | None = None
+    unconfirmed: tuple[str, ...] = ()  # keys whose values have not been checked at their source
+    remark: str = ""
+    files: tuple[CardFile, ...]
+    joined: str | None = None  # the name of a single file that may stand for all of `files`
+    ships: str | None = None  # a copy beside the card
+    scikit_learn: BundledCopy | None = None
+    dialect: Dialect
+    columns: tuple[str, ...]
+    label: str
+    drop: tuple[str, ...] = ()
+    categorical: tuple[str, ...] = ()
+    classes: dict[str, str]  # from the file's labels to the classes' names
+    positive: str | None = None
+    rows: int
+    checksum: str  # of the table, which every copy must give
+
+    @field_validator("classes", mode="before")
+    @classmethod
+    def _listed_classes_keep_their_names(cls, given: object) -> object:
+        return {name: name for name in given} if isinstance(given, list) else given
+
+    @property
+    def features(self) -> tuple[str, ...]:
+        return tuple(name for name in self.columns if name not in (self.label, *self.drop))
+
+
+@cache
+def load_card(name: str) -> Card:
+    if name not in card_names():
+        raise InputError(f"there is no dataset card '{name}'. {suggest(name, card_names())}")
+    text = (shipped.DATASETS / f"{name}.yaml").read_text(encoding="utf-8")
+    return Card(name=name, **yaml.load(text, getattr(yaml, "CSafeLoader", yaml.SafeLoader)))

@@ -1,0 +1,64 @@
+"""What the text of one cell means: a number, a missing value or a word."""
+
+import math
+import re
+import unicodedata
+
+MISSING_TEXT = frozenset({"", "?"})
+# Only among numbers: in a column of words, NA may be North America.
+MISSING_NUMBER = MISSING_TEXT | {"na", "n/a", "#n/a", "<na>", "nan", "null"}
+
+_INFINITE = re.compile(r"[-+−]?(inf|infinity|∞)", re.IGNORECASE)
+
+
+def _number_pattern(decimal: str, thousands: str) -> re.Pattern[str]:
+    point, gap = re.escape(decimal), f"[{thousands} \u00a0\u202f\u2009'’]"
+    grouped = rf"[1-9][0-9]{{0,2}}(?:{gap}[0-9]{{3}})+|[1-9][0-9]?(?:,[0-9]{{2}})+,[0-9]{{3}}"
+    return re.compile(
+        rf"(?P<sign>[-+−]?)(?:[$€£¥]\s?(?P<late_sign>-?))?(?={point}?[0-9])"
+        rf"(?P<whole>[0-9]*|{grouped})(?:{point}(?P<fraction>[0-9]*))?"
+        rf"(?:[eE](?P<power>[-+]?[0-9]{{1,4}}))?\s?(?P<unit>[%$€£¥]?)"
+    )
+
+
+_NUMBER = {".": _number_pattern(".", ","), ",": _number_pattern(",", ".")}
+_NOT_DIGIT = re.compile("[^0-9]")
+
+
+def to_number(text: str, decimal: str = ".") -> float | None:
+    """Read a stripped cell as spreadsheets write numbers: 1,234.5, $12, 45%. None for a word."""
+    found = _NUMBER[decimal].fullmatch(text)
+    if found is None:
+        return math.inf if _INFINITE.fullmatch(text) else None
+    sign = "-" if found["sign"] in ("-", "−") or found["late_sign"] else ""
+    power = int(found["power"] or 0) - 2 * (found["unit"] == "%")
+    return float(f"{sign}0{_NOT_DIGIT.sub('', found['whole'])}.{found['fraction'] or 0}e{power}")
+
+
+def is_number(text: str) -> bool:
+    """Whether the cell is a number with either decimal mark."""
+    return any(pattern.fullmatch(text) for pattern in _NUMBER.values())
+
+
+def is_missing_number(text: str) -> bool:
+    return text.lower() in MISSING_NUMBER
+
+
+def number_text(value: float, decimal: str = ".") -> str:
+    """Write a stored number as it would be typed: 1, not 1.0."""
+    return "" if math.isnan(value) else repr(float(value)).removesuffix(".0").replace(".", decimal)
+
+
+def tidy(text: str) -> str:
+    """Remove what cannot be seen: outer spaces, and the way that accents are composed."""
+    return unicodedata.normalize("NFC", text).strip().strip("\ufeff\u200b").strip()
+
+
+def fold(text: str) -> str:
+    """The form in which names are compared: letter case and spacing do not count."""
+    return " ".join(tidy(text).casefold().split())
+
+
+def quoted(text: str) -> str:
+    """A cell or a name, short enough for a message."""
+    return f"'{text}'" if len(text) <= 60 else f"'{text[:57]}...'"

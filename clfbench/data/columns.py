@@ -1,0 +1,110 @@
+"""Giving a column its type: numbers or categories, and never the one in place of the other."""
+
+import re
+from collections.abc import Callable
+
+import numpy as np
+import pandas as pd
+
+from clfbench.data import cells
+from clfbench.data.cells import quoted
+from clfbench.data.table import Table, as_text
+from clfbench.errors import InputError
+
+_MOST_LEVELS = 10
+_WITH_UNIT = re.compile(r"[-+]?[0-9]+[.,][0-9]+ ?[^\W\d]{1,5}|[-+]?[0-9]+ [^\W\d]{1,5}")
+
+
+def recode(column: pd.Categorical, rename: Callable[[str], str | None]) -> pd.Categorical:
+    """Rename each category, None meaning missing. The categories that remain are sorted."""
+    renamed = np.array([*map(rename, column.categories), None], dtype=object)
+    codes, texts = pd.factorize(renamed, sort=True)
+    return pd.Categorical.from_codes(codes[column.codes], pd.Index(texts, dtype=object))
+
+
+def counts_of(column: pd.Categorical) -> np.ndarray:
+    return np.bincount(column.codes[column.codes >= 0], minlength=len(column.categories))
+
+
+def to_categories(table: Table, name: str) -> pd.Categorical:
+    missing = cells.MISSING_TEXT | set(table.dialect.missing)
+
+    def category(cell: str) -> str | None:
+        text = cells.tidy(cell)
+        return None if text in missing else text
+
+    return recode(as_text(table.columns[name]), category)
+
+
+def to_numbers(table: Table, name: str) -> np.ndarray:
+    column, decimal = table.columns[name], table.dialect.decimal or "."
+    if isinstance(column, pd.Categorical):
+        column = to_categories(table, name)
+        parsed = [
+            np.nan if cells.is_missing_number(text) else cells.to_number(text, decimal)
+            for text in column.categories
+        ]
+        words = np.array([value is None for value in parsed] + [False])[column.codes]
+        if words.any():
+            raise _stray_word(table, name, column, words)
+        column = np.array([*parsed, np.nan])[column.codes]
+    markers = [cells.to_number(marker, decimal) for marker in table.dialect.missing]
+    if markers := [marker for marker in markers if marker is not None]:
+        column = np.where(np.isin(column, markers), np.nan, column)
+    if (infinite := np.isinf(column)).any():
+        raise InputError(
+            f"{table.place(int(infinite.argmax()))}: column {quoted(name)} holds infinity. "
+            "Correct the cell, or set `missing: [inf]` to read it as a missing number."
+        )
+    return column
+
+
+def _stray_word(table: Table, name: str, column: pd.Categorical, words: np.ndarray) -> InputError:
+    row, others = int(words.argmax()), int(words.sum()) - 1
+    word = column[row]
+    start = (
+        f"{table.place(row)}: column {quoted(name)} holds numbers, but this cell is {quoted(word)}"
+    )
+    if others:
+        start += f" ({others:,} more like it)"
+    if cells.is_number(word):
+        return InputError(
+            f"{start}, and the decimal mark in use is '{table.dialect.decimal or '.'}'. "
+            "Correct the cell, or set `decimal`."
+        )
+    return InputError(
+        f"{start}. Correct it, list it under `missing` if it marks a missing number, "
+        "or list the column under `categorical` or `drop`."
+    )
+
+
+def holds_numbers(table: Table, name: str, notes: list[str]) -> bool:
+    """Whether a column is meant as numbers, even if some of its cells are not."""
+    if name in table.categorical:
+        return False
+    if isinstance(table.columns[name], np.ndarray):
+        return True
+    column = to_categories(table, name)
+    texts, counts = column.categories.to_numpy(), counts_of(column)
+    number = np.array([cells.is_number(text) for text in texts], dtype=bool)
+    word = ~number & ~np.array([cells.is_missing_number(text) for text in texts], dtype=bool)
+    if not word.any():
+        return True
+    # In 2, 3, 4, 5more the word is one level of a few, and about as common as the others.
+    levels = len(texts) <= _MOST_LEVELS and counts[word].min() >= max(10, 0.15 * counts.sum())
+    mostly = counts[number].sum() >= counts[word].sum() or number.sum() > max(word.sum(), 2)
+    if mostly and not levels:
+        return True
+    if counts[number].sum() >= 0.05 * counts.sum():
+        notes.append(
+            f"column {quoted(name)} mixes numbers with words such as {quoted(texts[word][0])}, "
+            "and is read as categories. List it under `categorical` to confirm that, or list the "
+            "word under `missing`."
+        )
+    elif len(texts) > _MOST_LEVELS and all(map(_WITH_UNIT.fullmatch, texts[word])):
+        raise InputError(
+            f"{table.place(int(np.argmax(column.codes == word.argmax())))}: column {quoted(name)} "
+            f"holds numbers with a unit, such as {quoted(texts[word][0])}. Remove the unit, or "
+            "list the column under `categorical` or `drop`."
+        )
+    return False

@@ -1,0 +1,109 @@
+"""From a config's dataset entry to a Dataset."""
+
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from clfbench.config.source import Source
+from clfbench.config.suites import card_names
+from clfbench.data.assemble import assemble, request_for
+from clfbench.data.cards import Card, load_card
+from clfbench.data.cells import quoted, tidy
+from clfbench.data.columns import recode
+from clfbench.data.dataset import Dataset
+from clfbench.data.locate import Copy, Progress, obtain
+from clfbench.data.readers import describe, read_table
+from clfbench.data.table import Column, Request, Table, as_text, join, text_column
+from clfbench.errors import DatasetUnavailableError, InputError, suggest
+
+
+def source_for(text: str) -> Source:
+    """Take a command-line argument as a card's name, or else as a file."""
+    if text in card_names():
+        return Source(name=text)
+    path = Path(text).expanduser()
+    if not path.exists() and not path.suffix and len(path.parts) == 1:
+        raise InputError(f"'{text}' is neither a file nor a card. {suggest(text, card_names())}")
+    return Source(path=path)
+
+
+def load_dataset(source: Source, progress: Progress | None = None) -> Dataset:
+    if source.path is None:
+        card = load_card(source.title)
+        return load_copy(card, obtain(card, progress), source)
+    table = read_table(source.path, request_for(source))
+    read_test = partial(read_table, source.test_path) if source.test_path else None
+    dataset = assemble(source, table, read_test)
+    return replace(dataset, read_as=f"{describe(table)}; label {quoted(dataset.label)}")
+
+
+def load_copy(card: Card, copy: Copy, wanted: Source | None = None) -> Dataset:
+    """Read one copy of a card's data, check it against the card, and apply `wanted`'s keys."""
+    plain = Source(
+        name=card.name,
+        label=card.label,
+        positive=card.positive,
+        drop=card.drop,
+        categorical=card.categorical,
+    )
+    where = " and ".join(map(str, copy.paths)) or "scikit-learn's copy"
+    try:
+        dataset = _assemble_card(card, copy, plain)
+        fault = None if dataset.checksum == card.checksum else "its values differ"
+    except InputError as error:
+        fault = str(error).rstrip(".")
+    if fault:
+        origin = f"Get it again from {card.files[0].url}" if card.files[0].url else card.remark
+        raise DatasetUnavailableError(
+            f"{card.name}: {where} is not the data that the card describes ({fault}). "
+            f"{origin.rstrip('.')}. To use this file as it is, name it with `path`."
+        )
+    if wanted and wanted != Source(name=card.name):
+        relabelled = wanted.label not in (None, card.label)
+        refined = Source(
+            name=card.name,
+            label=wanted.label or card.label,
+            positive=wanted.positive or (None if relabelled else card.positive),
+            group=wanted.group,
+            drop=card.drop + wanted.drop,
+            categorical=card.categorical + wanted.categorical,
+        )
+        dataset = _assemble_card(card, copy, refined)
+    if copy.route == "shipped":
+        where = "the copy that ships with clfbench"
+    return replace(dataset, read_as=f"{where}, as its card describes; label '{dataset.label}'")
+
+
+def _assemble_card(card: Card, copy: Copy, source: Source) -> Dataset:
+    def read(paths: tuple[Path, ...], request: Request) -> Table:
+        request = replace(request, dialect=card.dialect, text=(*request.text, card.label))
+        tables = (read_table(path, request) for path in paths)
+        return _as_the_card_says(card, join(tables) if paths else _bundled_table(card))
+
+    request = request_for(source, card.columns)
+    if card.files[-1].is_test:
+        return assemble(source, read(copy.paths[:-1], request), partial(read, copy.paths[-1:]))
+    return assemble(source, read(copy.paths, request))
+
+
+def _as_the_card_says(card: Card, table: Table) -> Table:
+    if len(table.columns) != len(card.columns):
+        raise InputError(f"it has {len(table.columns)} columns, not {len(card.columns)}")
+    columns = dict(zip(card.columns, table.columns.values(), strict=True))
+    columns[card.label] = recode(as_text(columns[card.label]), lambda x: card.classes.get(tidy(x)))
+    return replace(table, file=card.name, columns=columns, notes=())
+
+
+def _bundled_table(card: Card) -> Table:
+    from sklearn import datasets
+
+    assert card.scikit_learn is not None
+    features, targets = getattr(datasets, card.scikit_learn.loader)(return_X_y=True)
+    columns: dict[str, Column] = dict(zip(card.features, features.T.copy(), strict=True))
+    columns[card.label] = text_column(card.scikit_learn.classes[target] for target in targets)
+    lines = np.arange(1, len(targets) + 1)
+    # scikit-learn leaves out the id column.
+    ordered = {name: columns.get(name, np.full(len(lines), np.nan)) for name in card.columns}
+    return Table(card.name, ordered, lines, card.dialect, ((0, f"{card.name}, row"),))

@@ -1,0 +1,97 @@
+"""Splitting delimited text into cells, and finding what separates them."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import islice
+
+from clfbench.config.source import SEPARATORS
+from clfbench.data import limits
+from clfbench.data.cells import is_number
+from clfbench.data.readers.layout import Row
+from clfbench.errors import InputError
+
+SEPARATOR_NAMES = {character: name for name, character in SEPARATORS.items()}
+_ROWS_JUDGED = 200
+_SPACE_AFTER_QUOTE = re.compile(r'"[ ]+(?=[,;|\t]|$)')
+
+
+def split_rows(
+    lines: Iterable[str], separator: str, first_line: int = 1, place: str | None = None
+) -> Iterator[Row]:
+    """Yield the rows that are not empty. Given a `place`, bad quoting is an error."""
+    csv.field_size_limit(max(csv.field_size_limit(), limits.LINE_CHARACTERS))
+    if separator == " ":
+        lines = (line.replace("\t", " ").strip() for line in lines)
+    ended = (_SPACE_AFTER_QUOTE.sub('"', line) + "\n" for line in lines)
+    reader = csv.reader(ended, delimiter=separator, skipinitialspace=True, strict=bool(place))
+    line = first_line
+    try:
+        for cells in reader:
+            stripped = [cell.strip() for cell in cells]
+            if any(stripped):
+                yield Row(line, stripped)
+            line = first_line + reader.line_num
+    except csv.Error as error:
+        raise InputError(
+            f"{place or 'line'} {line}: a quoted cell is not closed where it should be. Close it, "
+            'and write a quote inside it as "".'
+        ) from error
+
+
+@dataclass(frozen=True)
+class _Fit:
+    """How well one separator explains a sample."""
+
+    separator: str
+    regular: float  # the share of rows that have the usual number of cells
+    numeric: float  # the share of cells that are numbers
+    leftovers: bool  # whether most rows still have a word with a comma or the like in it
+
+
+def _fit(lines: list[str], separator: str) -> _Fit | None:
+    rows = [row.cells for row in islice(split_rows(lines, separator), _ROWS_JUDGED)]
+    widths = Counter(len(cells) for cells in rows if len(cells) > 1)
+    if not widths or widths.total() < len(rows) / 2:
+        return None
+    width, count = widths.most_common(1)[0]
+    usual = [[cell for cell in cells[:50] if cell] for cells in rows if len(cells) == width][-30:]
+    words = [[cell for cell in cells if not is_number(cell)] for cells in usual]
+    numeric = 1 - sum(map(len, words)) / max(1, sum(map(len, usual)))
+    marked = sum(any(mark in word for word in row for mark in ",;|") for row in words)
+    return _Fit(separator, count / len(rows), round(numeric, 1), marked > len(usual) / 2)
+
+
+def find_separator(lines: list[str], file: str, may_be_one_column: bool) -> str:
+    fits = {mark: fit for mark in "\t;|, " if (fit := _fit(lines, mark))}
+    spaces = fits.pop(" ", None)
+    if may_be_one_column:
+        spaces = None
+    if not fits:
+        return " " if spaces else ","
+    most_regular = max(fit.regular for fit in fits.values())
+    best, *others = sorted(
+        (fit for fit in fits.values() if fit.regular >= 0.75 * most_regular),
+        key=lambda fit: (fit.numeric, fit.regular, fit.separator == "\t"),
+        reverse=True,
+    )
+    # Spaces also occur inside cells, so they must explain the file better than anything else.
+    if spaces and not spaces.leftovers and spaces.numeric >= best.numeric:
+        better = spaces.regular > best.regular
+        if better or (best.separator == "," and spaces.regular == best.regular and best.leftovers):
+            return " "
+        if best.separator == "," and spaces.numeric > best.numeric:
+            return " "
+    for other in others:
+        if (other.numeric, other.regular) == (
+            best.numeric,
+            best.regular,
+        ) and best.separator != "\t":
+            first, second = (SEPARATOR_NAMES[fit.separator] for fit in (best, other))
+            raise InputError(
+                f"{file}, line 1: its cells could be separated by {first}s or by {second}s. "
+                f"Set `separator: {first}` or `separator: {second}`."
+            )
+    return best.separator

@@ -1,0 +1,100 @@
+"""A file's bytes, unpacked if they are gzip, and its text."""
+
+import codecs
+import gzip
+import io
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO, cast
+
+from clfbench.data import limits
+from clfbench.errors import InputError
+
+ENCODINGS = ["utf_8", "utf_16", "cp1252", "gb18030"]
+_BLOCK = 2**20
+
+
+@dataclass(frozen=True)
+class DataFile:
+    path: Path
+    name: str  # as messages call it
+
+    @contextmanager
+    def open(self) -> Iterator[IO[bytes]]:
+        try:
+            with self.path.open("rb") as raw:
+                packed = raw.peek(2)[:2] == b"\x1f\x8b"
+                yield cast(IO[bytes], gzip.GzipFile(fileobj=raw)) if packed else raw
+        except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+            raise InputError(f"{self.name}: is a damaged gzip file ({error}).") from error
+        except OSError as error:
+            raise InputError(f"{self.name}: {error.strerror}. Check the path.") from error
+
+    def head(self, size: int) -> bytes:
+        with self.open() as stream:
+            return stream.read(size)
+
+    def check_size(self) -> None:
+        with self.open() as stream:
+            limits.check_size(self.name, self.path.stat().st_size)
+            if isinstance(stream, gzip.GzipFile):
+                while stream.read(_BLOCK):
+                    limits.check_size(self.name, stream.tell())
+
+    def detect_encoding(self) -> str:
+        from charset_normalizer import from_bytes
+
+        with self.open() as stream:
+            # All four but UTF-16 agree on ASCII, so the first block that is not ASCII decides.
+            blocks = iter(lambda: stream.read(_BLOCK), b"")
+            sample = next((block for block in blocks if not block.isascii()), b"")
+        if len(sample) == _BLOCK:  # end on a whole character
+            sample = sample[: max(sample.rfind(b"\n"), sample.rfind(b"\r"))]
+            sample = sample[: len(sample) // 2 * 2] if b"\0" in sample else sample
+        best = from_bytes(sample, cp_isolation=ENCODINGS, threshold=10).best()
+        if best is None:
+            raise InputError(
+                f"{self.name}: is a binary file, or text in none of UTF-8, UTF-16, Windows-1252 "
+                "and GB18030. Save it as CSV, or set `encoding`."
+            )
+        return codecs.lookup(best.encoding).name
+
+    @contextmanager
+    def text(self, encoding: str) -> Iterator[IO[str]]:
+        """Open it with any line ends read as newlines."""
+        codec = "utf-8-sig" if encoding == "utf-8" else encoding
+        try:
+            with self.open() as stream, io.TextIOWrapper(stream, codec) as decoded:
+                yield decoded
+        except UnicodeError as error:
+            raise InputError(
+                f"{self.name}, line {self._first_bad_line(codec)}: is not {encoding} text. "
+                "Set `encoding`, or save the whole file as UTF-8."
+            ) from error
+
+    def _first_bad_line(self, codec: str) -> int:
+        with self.open() as stream, io.TextIOWrapper(stream, codec, errors="replace") as decoded:
+            try:
+                return next((at for at, line in enumerate(decoded, 1) if "\ufffd" in line), 1)
+            except UnicodeError:  # UTF-16 with no byte order mark
+                return 1
+
+    def blocks(self, encoding: str, size: int) -> Iterator[str]:
+        """Its text, in pieces of about `size` characters that hold whole lines."""
+        with self.text(encoding) as stream:
+            while block := stream.read(size):
+                rest = stream.readline(limits.LINE_CHARACTERS)
+                if "\0" in block or "\0" in rest:
+                    raise InputError(
+                        f"{self.name}: is a binary file, not a table. Save it as CSV, or set "
+                        "`encoding` if it is text."
+                    )
+                if len(rest) == limits.LINE_CHARACTERS:
+                    raise InputError(
+                        f"{self.name}: has a line longer than the limit of "
+                        f"{limits.LINE_CHARACTERS:,} characters."
+                    )
+                yield block + rest

@@ -1,0 +1,139 @@
+"""Excel and OpenDocument workbooks, through python-calamine."""
+
+import datetime
+import io
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from clfbench.data.cells import number_text, quoted
+from clfbench.data.readers.layout import SAMPLE_ROWS, Row, find_decimal, find_layout
+from clfbench.data.readers.stream import DataFile
+from clfbench.data.table import Column, ColumnIndex, Request, Table, text_column
+from clfbench.errors import InputError, suggest
+
+Grid = list[tuple[int, list[Any]]]  # the rows that are not empty, each with its number
+
+
+def read_workbook(file: DataFile, request: Request) -> Iterator[Table]:
+    from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+    with file.open() as stream:
+        content = io.BytesIO(stream.read())
+    try:
+        book = CalamineWorkbook.from_filelike(content)
+        names = [_find_sheet(name, book.sheet_names, file) for name in request.dialect.sheet] or [
+            sheet.name
+            for sheet in book.sheets_metadata
+            if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible
+        ]
+        grids = {name: _grid(book.get_sheet_by_name(name)) for name in names}
+    except CalamineError as error:
+        raise InputError(
+            f"{file.name}: cannot be read as a workbook ({error}). Save it again as xlsx or CSV, "
+            "with no password."
+        ) from error
+    if not request.dialect.sheet:
+        grids = _only_table(grids, file)
+
+    first = None
+    for name, grid in grids.items():
+        table = _table(file, name, grid, request)
+        first = first or table
+        index = ColumnIndex(table.names)
+        own = [index.named(column) for column in first.names]
+        if None in own or len(own) != len(table.names):
+            raise InputError(
+                f"{file.name}: sheet {quoted(name)} has other columns than the first one under "
+                "`sheet`, so they cannot be joined."
+            )
+        yield replace(
+            table,
+            columns={a: table.columns[b or a] for a, b in zip(first.names, own, strict=True)},
+            dialect=table.dialect.model_copy(update={"sheet": tuple(grids)}),
+        )
+
+
+def _find_sheet(wanted: str, names: list[str], file: DataFile) -> str:
+    if (name := ColumnIndex(names).get(wanted)) is None:
+        raise InputError(f"{file.name}: has no sheet {quoted(wanted)}. {suggest(wanted, names)}")
+    return name
+
+
+def _grid(sheet: Any) -> Grid:
+    rows = enumerate(sheet.to_python(), sheet.start[0] + 1 if sheet.start else 1)
+    return [(at, row) for at, row in rows if any(_text(cell).strip() for cell in row)]
+
+
+def _only_table(grids: dict[str, Grid], file: DataFile) -> dict[str, Grid]:
+    """Pass over the sheets that are empty, or hold a few lines of notes beside a real table."""
+    filled = {name: grid for name, grid in grids.items() if grid}
+    if not filled:
+        raise InputError(f"{file.name}: is empty.")
+    tables = {
+        name: grid
+        for name, grid in filled.items()
+        if sum(len(row) - row.count("") > 1 for _, row in grid[:SAMPLE_ROWS]) > 2
+    } or filled
+    if len(tables) > 1:
+        raise InputError(
+            f"{file.name}: several sheets hold a table: {', '.join(map(quoted, tables))}. "
+            "Name one with `sheet`, or list several to join them."
+        )
+    return tables
+
+
+def _text(cell: Any, decimal: str = ".") -> str:
+    if isinstance(cell, str):
+        return cell
+    if isinstance(cell, bool):
+        return str(cell).upper()
+    if isinstance(cell, float):
+        return number_text(cell, decimal)
+    if isinstance(cell, datetime.datetime) and cell.time() == datetime.time():
+        return str(cell.date())
+    return str(cell)
+
+
+def _table(file: DataFile, sheet: str, grid: Grid, request: Request) -> Table:
+    place = f"{file.name}, sheet {quoted(sheet)}, row"
+    if not grid:
+        raise InputError(f"{file.name}: sheet {quoted(sheet)} is empty.")
+    sample = [Row(at, [_text(cell).strip() for cell in row]) for at, row in grid[:SAMPLE_ROWS]]
+    layout = find_layout(sample, request, place)
+    body = [(at, row) for at, row in grid if at >= layout.first_line]
+    if layout.beside < layout.width:
+        body = [(at, row) for at, row in body if any(c != "" for c in row[: layout.beside])]
+    for unused in set(range(layout.beside)) - set(layout.names):
+        for at, row in body:
+            if cell := _text(row[unused]).strip():
+                raise InputError(
+                    f"{place} {at}: has {quoted(cell)} in a column that is empty in the rows "
+                    "above. Remove it, or name that column in the header."
+                )
+
+    text = request.text_columns(list(layout.names.values()))
+    decimal, notes = request.dialect.decimal or ".", layout.notes
+    if request.dialect.decimal is None:  # it matters only for numbers that are stored as text
+        typed = [
+            Row(at, [cell.strip() if isinstance(cell, str) else "" for cell in row])
+            for at, row in body[:SAMPLE_ROWS]
+        ]
+        numeric = [at for at, name in layout.names.items() if name not in text]
+        mark, _ = find_decimal(typed, numeric, None, place)
+        decimal = "," if mark == "," else "."
+
+    columns: dict[str, Column] = {}
+    for at, name in layout.names.items():
+        values = [row[at] for _, row in body]
+        if all(type(value) in (float, int) or value == "" for value in values):
+            columns[name] = np.array([np.nan if v == "" else v for v in values], dtype=np.float64)
+        else:
+            columns[name] = text_column(_text(v, "." if name in text else decimal) for v in values)
+    header = layout.header.line if layout.header else False
+    dialect = request.dialect.model_copy(update={"decimal": decimal, "header": header})
+    return Table(
+        file.name, columns, np.array([at for at, _ in body]), dialect, ((0, place),), notes
+    )

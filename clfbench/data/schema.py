@@ -1,0 +1,95 @@
+"""Which columns of a table are features, and how another file's rows are brought into line."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from clfbench.config.source import Dialect
+from clfbench.data.cells import quoted
+from clfbench.data.columns import to_categories, to_numbers
+from clfbench.data.table import ColumnIndex, Request, Table
+from clfbench.errors import InputError
+
+
+@dataclass(frozen=True)
+class Schema:
+    columns: tuple[str, ...]  # all of the training file's, in its order
+    label: str
+    features: tuple[str, ...]
+    categorical: tuple[str, ...]  # among the features
+    is_sparse: bool
+
+    def request(self, dialect: Dialect, *text: str, streamed: bool = False) -> Request:
+        """What to ask a reader for, to get more rows of the same kind."""
+        return Request(
+            dialect, self.label, (*self.categorical, *text), self.columns, self.features, streamed
+        )
+
+    def features_of(self, table: Table) -> pd.DataFrame | sparse.csr_matrix:
+        """The table's features, found by name and given these types."""
+        index = ColumnIndex(table.names)
+        found = {name: index.named(name) for name in self.features}
+        if absent := [name for name, there in found.items() if there is None]:
+            raise InputError(
+                f"{table.file}: lacks the column{'s' * (len(absent) > 1)} {listed(absent)}. "
+                f"It has {listed(table.names)}."
+            )
+        names = [name for name in found.values() if name is not None]
+        if table.matrix is not None:
+            matrix = _sparse_features(table, table.matrix, names)
+            if self.is_sparse:
+                return matrix
+            if self.categorical:
+                raise InputError(
+                    f"{table.file}: a sparse file cannot hold the text of "
+                    f"{listed(self.categorical)}. Save it in the training file's format."
+                )
+            return pd.DataFrame(matrix.toarray(), columns=list(self.features))
+        text = set(self.categorical)
+        frame = pd.DataFrame(
+            {
+                feature: (to_categories if feature in text else to_numbers)(table, name)
+                for feature, name in zip(self.features, names, strict=True)
+            },
+            copy=False,
+        )
+        if not self.is_sparse:
+            return frame
+        matrix = sparse.csr_matrix(frame.to_numpy())
+        _check_finite(table, matrix, names)
+        return matrix
+
+
+def listed(names: list[str] | tuple[str, ...], most: int = 20) -> str:
+    more = f" and {len(names) - most:,} more" if len(names) > most else ""
+    return ", ".join(map(quoted, names[:most])) + more
+
+
+def _sparse_features(
+    table: Table, matrix: sparse.csr_matrix, names: list[str]
+) -> sparse.csr_matrix:
+    if tuple(names) != table.matrix_names:
+        place = {name: at for at, name in enumerate(table.matrix_names)}
+        if text := [name for name in names if name not in place]:
+            raise InputError(
+                f"{table.file}: a sparse file's features must be numbers, and {listed(text)} "
+                "holds text. List it under `drop`."
+            )
+        matrix = matrix[:, [place[name] for name in names]]
+    matrix.eliminate_zeros()
+    matrix.sort_indices()
+    _check_finite(table, matrix, names)
+    return matrix
+
+
+def _check_finite(table: Table, matrix: sparse.csr_matrix, names: list[str]) -> None:
+    if (bad := ~np.isfinite(matrix.data)).any():
+        at = int(bad.argmax())
+        row = int(np.searchsorted(matrix.indptr, at, side="right")) - 1
+        what = "is missing" if np.isnan(matrix.data[at]) else "holds infinity"
+        raise InputError(
+            f"{table.place(row)}: column {quoted(names[matrix.indices[at]])} {what}. "
+            "Sparse data must be finite numbers throughout: correct the cell."
+        )

@@ -1,0 +1,152 @@
+"""What every reader is asked for, and what it gives back."""
+
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+import pandas as pd
+from pandas.api.types import union_categoricals
+from scipy import sparse
+
+from clfbench.config.source import Dialect
+from clfbench.data import limits
+from clfbench.data.cells import fold, number_text, quoted, tidy
+from clfbench.errors import InputError, suggest
+
+# Numbers that the reader has already parsed, or the cells' own text.
+Column = np.ndarray | pd.Categorical
+
+
+@dataclass(frozen=True)
+class Request:
+    dialect: Dialect
+    label: str | None = None  # None for the format's usual one
+    text: tuple[str, ...] = ()  # other columns whose cells must keep their spelling
+    # The columns that the caller expects. They also name those of a file with no header.
+    expected: tuple[str, ...] = ()
+    # Those among them that must be there. A file with no header may hold just these.
+    needed: tuple[str, ...] = ()
+    streamed: bool = False  # the caller keeps one block at a time, so the file may be of any size
+
+    def text_columns(self, names: Sequence[str]) -> set[str]:
+        wanted = [*self.text, self.label or names[-1]]
+        index = ColumnIndex(names)
+        return {name for name in map(index.get, wanted) if name is not None}
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """A file's rows, or a block of them, before any column is given its meaning."""
+
+    file: str
+    columns: dict[str, Column]
+    lines: np.ndarray  # each row's line in the file, from 1
+    dialect: Dialect  # as given, with all that was worked out filled in
+    # (first row, words before the line number) for each file or sheet that the rows came from
+    places: tuple[tuple[int, str], ...]
+    notes: tuple[str, ...] = ()
+    categorical: frozenset[str] = frozenset()  # columns that the format itself declares so
+    label: str | None = None  # the format's own, if that is not the last column
+    matrix: sparse.csr_matrix | None = None  # a sparse format's numbers, beside `columns`
+    matrix_names: tuple[str, ...] = field(default=(), repr=False)
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return (*self.matrix_names, *self.columns)
+
+    def place(self, row: int) -> str:
+        part = bisect_right([first for first, _ in self.places], row) - 1
+        return f"{self.places[part][1]} {self.lines[row]}"
+
+
+class ColumnIndex:
+    """Finds a column by its name, in any letter case and spacing."""
+
+    def __init__(self, names: Sequence[str]) -> None:
+        self.names = names
+        self._exact = set(names)
+        self._folded: dict[str, str | None] = {}
+
+    def named(self, wanted: str) -> str | None:
+        if wanted in self._exact:
+            return wanted
+        if not self._folded:
+            for name in self.names:
+                key = fold(name)
+                self._folded[key] = None if key in self._folded else name
+        return self._folded.get(fold(wanted))
+
+    def get(self, wanted: str) -> str | None:
+        """As `named`, but a number that is no name is a place, from 1."""
+        name = self.named(wanted)
+        if name is None and wanted.isdecimal() and 1 <= int(wanted[:9]) <= len(self.names):
+            return self.names[int(wanted) - 1]
+        return name
+
+    def find(self, wanted: str, key: str, file: str) -> str:
+        name = self.get(wanted)
+        if name is None:
+            remedy = suggest(wanted, self.names[:2000])
+            raise InputError(
+                f"{file}: `{key}` names {quoted(wanted)}, which is no column. {remedy}"
+            )
+        return name
+
+
+def column_names(cells: Iterable[str], where: str) -> list[str]:
+    """Name the columns after a header's cells. One with no name is called after its place."""
+    names = [" ".join(tidy(cell).split()) or f"column{at}" for at, cell in enumerate(cells, 1)]
+    for name, count in Counter(names).items():
+        if count > 1:
+            raise InputError(
+                f"{where}: {count} columns are called {quoted(name)}. Give each its own name, "
+                "or set `header: false` if this row is data."
+            )
+    return names
+
+
+def text_column(cells: Iterable[str]) -> pd.Categorical:
+    array = cells if isinstance(cells, np.ndarray) else np.fromiter(cells, dtype=object)
+    codes, texts = pd.factorize(array)
+    return pd.Categorical.from_codes(codes, pd.Index(texts, dtype=object))
+
+
+def as_text(column: Column, decimal: str = ".") -> pd.Categorical:
+    if isinstance(column, pd.Categorical):
+        return column
+    values, codes = np.unique(column + 0.0, return_inverse=True)
+    texts = [number_text(value, decimal) for value in values]
+    return pd.Categorical.from_codes(codes, pd.Index(texts, dtype=object))
+
+
+def join(blocks: Iterable[Table]) -> Table:
+    """Put blocks that have the same columns one below the other."""
+    tables: list[Table] = []
+    places: list[tuple[int, str]] = []
+    rows = 0
+    for table in blocks:
+        tables.append(table)
+        places += [(rows + first, words) for first, words in table.places]
+        rows += len(table.lines)
+        limits.check_count(table.file, rows * len(table.columns), limits.CELLS, "cells or more")
+    first = tables[0]
+    if len(tables) == 1:
+        return first
+    columns: dict[str, Column] = {}
+    for name in first.columns:
+        parts = [table.columns[name] for table in tables]
+        if all(isinstance(part, np.ndarray) for part in parts):
+            columns[name] = np.concatenate(parts)
+        else:
+            decimal = first.dialect.decimal or "."
+            columns[name] = union_categoricals([as_text(part, decimal) for part in parts])
+    return replace(
+        first,
+        columns=columns,
+        lines=np.concatenate([table.lines for table in tables]),
+        places=tuple(places),
+        notes=tuple(dict.fromkeys(note for table in tables for note in table.notes)),
+        matrix=None if first.matrix is None else sparse.vstack([t.matrix for t in tables], "csr"),
+    )
