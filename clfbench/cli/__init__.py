@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from clfbench import __version__
-from clfbench.cli import console
+from clfbench.cli import compare, console
 from clfbench.errors import InputError
 
 app = typer.Typer(
@@ -16,6 +16,8 @@ app = typer.Typer(
     rich_markup_mode=None,  # plain help: importing rich would double the time of --help
     context_settings={"help_option_names": ["-h", "--help"]},
 )
+
+app.command()(compare.compare)
 
 
 def _print_version(wanted: bool) -> None:

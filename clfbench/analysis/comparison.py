@@ -1,0 +1,148 @@
+"""Datasets by methods in one metric: the best, the tests against a baseline, and the ranks."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from clfbench.analysis.lineup import Lineup
+from clfbench.analysis.pairing import Untested, paired_difference
+from clfbench.analysis.ranks import Ranking, rank_methods, wilcoxon
+from clfbench.analysis.scores import Score, Series
+from clfbench.analysis.significance import ALPHA, DECIMALS, Difference, holm
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One method on one dataset."""
+
+    series: Series
+    score: Score
+    comparable: bool  # it has a score wherever another method of its row has one
+    best: bool
+    difference: Difference | None = None  # from the baseline
+    p_holm: float | None = None  # adjusted over its row
+    untested: str | None = None  # why there is no difference
+
+    @property
+    def verdict(self) -> int:
+        """1 or −1 if it is significantly better or worse than the baseline, else 0."""
+        if self.difference is None or self.p_holm is None or self.p_holm >= ALPHA:
+            return 0
+        return int(np.sign(self.difference.value)) * self.score.sign
+
+
+@dataclass(frozen=True)
+class Tally:
+    wins: int
+    ties: int
+    losses: int
+
+
+@dataclass(frozen=True)
+class Duel:
+    """A method against the baseline, over the datasets that both have."""
+
+    by_mean: Tally
+    by_test: Tally
+    wilcoxon_p: float
+    wilcoxon_p_holm: float
+
+
+@dataclass(frozen=True)
+class Comparison:
+    lineup: Lineup
+    metric: str
+    baseline: str
+    rows: dict[str, dict[str, Entry]]
+    ranked: tuple[str, ...]  # the rows behind `means` and `ranking`
+    means: dict[str, float]
+    ranking: Ranking | None
+    duels: dict[str, Duel]
+
+    def majority(self, dataset: str) -> float | None:
+        shares = (entry.score.majority for entry in self.rows[dataset].values())
+        return next((share for share in shares if share is not None), None)
+
+
+def compare(
+    lineup: Lineup, metric: str, baseline: str | None = None, *, tested: bool = True
+) -> Comparison:
+    """`baseline` is a column's label, by default the first."""
+    baseline = baseline or next(iter(lineup.methods))
+    rows = {
+        dataset: _entries(row, metric, baseline if tested else None)
+        for dataset, row in lineup.rows.items()
+    }
+    methods = [m for m in lineup.methods if _rows_with(rows, [m])]
+    ranked = _rows_with(rows, methods) if methods else []
+    means, ranking = {}, None
+    if len(ranked) > 1:
+        scores = [[rows[dataset][method].score for method in methods] for dataset in ranked]
+        merits = np.array([[score.merit for score in row] for row in scores])
+        means = dict(zip(methods, (scores[0][0].sign * merits.mean(axis=0)).tolist(), strict=True))
+        ranking = rank_methods(methods, merits) if len(methods) > 1 else None
+    duels = _duels(rows, methods, baseline) if tested and len(rows) > 1 else {}
+    return Comparison(lineup, metric, baseline, rows, tuple(ranked), means, ranking, duels)
+
+
+def _entries(row: dict[str, Series], metric: str, baseline: str | None) -> dict[str, Entry]:
+    scores = {method: series.score(metric) for method, series in row.items()}
+    scored = {split for score in scores.values() for split in score.values}
+    merits = {
+        method: round(score.merit, DECIMALS)
+        for method, score in scores.items()
+        if score.values and not score.failed and not scored & score.gaps.keys()
+    }
+    outcomes = {
+        method: paired_difference(series, row[baseline], metric)
+        for method, series in row.items()
+        if baseline is not None and baseline in row and method != baseline
+    }
+    tests = {method: found for method, found in outcomes.items() if isinstance(found, Difference)}
+    reasons = {m: found.reason for m, found in outcomes.items() if isinstance(found, Untested)}
+    adjusted = dict(zip(tests, holm([test.p for test in tests.values()]), strict=True))
+    top = max(merits.values()) if len(merits) > 1 else np.inf
+    return {
+        method: Entry(
+            series,
+            scores[method],
+            comparable=method in merits,
+            best=merits.get(method) == top,
+            difference=tests.get(method),
+            p_holm=adjusted.get(method),
+            untested=reasons.get(method),
+        )
+        for method, series in row.items()
+    }
+
+
+def _rows_with(rows: dict[str, dict[str, Entry]], methods: Sequence[str]) -> list[str]:
+    """The rows where all of `methods` can be compared. The same data split anew counts once."""
+    by_data: dict[tuple[str, str], str] = {}
+    for dataset, row in rows.items():
+        if all(method in row and row[method].comparable for method in methods):
+            series = row[methods[0]].series
+            by_data.setdefault((series.dataset, series.info.checksum), dataset)
+    return list(by_data.values())
+
+
+def _duels(rows: dict[str, dict[str, Entry]], methods: list[str], baseline: str) -> dict[str, Duel]:
+    gains, verdicts = {}, {}
+    for method in methods:
+        shared = [rows[dataset] for dataset in _rows_with(rows, [method, baseline])]
+        if shared and method != baseline:
+            gains[method] = np.array(
+                [row[method].score.merit - row[baseline].score.merit for row in shared]
+            )
+            verdicts[method] = np.array([row[method].verdict for row in shared])
+    p_values = [wilcoxon(found) for found in gains.values()]
+    return {
+        method: Duel(_tally(gains[method]), _tally(verdicts[method]), p, adjusted)
+        for method, p, adjusted in zip(gains, p_values, holm(p_values), strict=True)
+    }
+
+
+def _tally(gains: np.ndarray) -> Tally:
+    signs = np.sign(gains.round(DECIMALS))
+    return Tally(*(int(np.sum(signs == sign)) for sign in (1, 0, -1)))

@@ -1,0 +1,46 @@
+"""A config's `expect:` bounds, checked against its stored means."""
+
+from dataclasses import dataclass
+
+from clfbench.analysis.scores import series_of
+from clfbench.analysis.significance import DECIMALS
+from clfbench.experiment.results import Results
+
+
+@dataclass(frozen=True)
+class Check:
+    run: str
+    dataset: str
+    method: str
+    metric: str
+    at_least: float | None
+    at_most: float | None
+    mean: float | None
+    problem: str | None  # why the mean cannot be trusted
+
+    @property
+    def held(self) -> bool:
+        if self.problem or self.mean is None:
+            return False
+        mean = round(self.mean, DECIMALS)
+        return (self.at_least is None or mean >= round(self.at_least, DECIMALS)) and (
+            self.at_most is None or mean <= round(self.at_most, DECIMALS)
+        )
+
+
+def check_expectations(results: Results) -> list[Check]:
+    run, found = results.run, series_of(results)
+    checks = []
+    for expected in run.config.get("expect") or []:
+        method, metric = expected["method"], expected.get("metric") or results.metrics[0]
+        bounds = expected.get("at_least"), expected.get("at_most")
+        named = expected.get("dataset")
+        for dataset in [named] if named else [*run.datasets, *run.unavailable]:
+            mean: float | None = None
+            problem: str | None = "has no result"
+            if series := found.get((dataset, method)):
+                score = series.score(metric)
+                mean = score.mean
+                problem = score.problem if run.complete else "was interrupted"
+            checks.append(Check(run.name, dataset, method, metric, *bounds, mean, problem))
+    return checks

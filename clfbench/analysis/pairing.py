@@ -1,0 +1,92 @@
+"""Choosing and running the right test for two methods on one dataset."""
+
+import json
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from clfbench.analysis import significance
+from clfbench.analysis.scores import Series, Split, metric_named
+from clfbench.analysis.significance import Difference
+from clfbench.errors import InputError
+from clfbench.experiment.metrics import Outcome, UndefinedMetricError
+from clfbench.experiment.results import PREDICTIONS
+
+
+@dataclass(frozen=True)
+class Untested:
+    reason: str
+
+
+def paired_difference(first: Series, second: Series, metric: str) -> Difference | Untested:
+    """Test first − second on the splits that both have."""
+    if mismatch := first.mismatch(second):
+        return Untested(f"{mismatch}, so the runs are not paired")
+    a, b = first.score(metric), second.score(metric)
+    shared = [split for split in a.values if split in b.values]
+    # The splits that one method failed on are no random sample: leaving them out would flatter it.
+    if not shared or a.gaps.keys() & b.values.keys() or b.gaps.keys() & a.values.keys():
+        return Untested("some scores are missing")
+    differences = np.array([a.values[split] - b.values[split] for split in shared])
+    if not differences.round(significance.DECIMALS).any():
+        return Difference(0.0, 1.0, significance.IDENTICAL)
+    if len(shared) > 1 and first.info.split != "fixed":
+        trials = [first.trials[split] for split in shared]
+        share = sum(t["n_test"] for t in trials) / sum(t["n_train"] for t in trials)
+        return significance.over_splits(differences, share)
+    # Trials on a fixed split differ only in their seeds, so the median one stands for them all.
+    order = np.argsort(differences, kind="stable")
+    middle = min(order[[(len(order) - 1) // 2, len(order) // 2]], key=lambda i: abs(differences[i]))
+    return difference_on_rows(first, second, metric, shared[middle])
+
+
+def difference_on_rows(
+    first: Series, second: Series, metric: str, split: Split
+) -> Difference | Untested:
+    """Test first − second on the test rows of one split."""
+    a, b = _outcome(first, split), _outcome(second, split)
+    if a is None or b is None:
+        test = significance.MCNEMAR if metric == "accuracy" else f"the {significance.BOOTSTRAP}"
+        return Untested(f"with one split, {test} needs {PREDICTIONS}, which is not stored")
+    if metric == "accuracy":
+        return significance.mcnemar(a.predicted == a.actual, b.predicted == b.actual)
+    compute = metric_named(metric).compute
+
+    def difference_on(rows: np.ndarray) -> float:
+        try:
+            return compute(_resampled(a, rows)) - compute(_resampled(b, rows))
+        except UndefinedMetricError:
+            return np.nan
+
+    if np.isnan(difference_on(np.arange(len(a.actual)))):
+        return Untested(f"{PREDICTIONS} does not hold what {metric} needs")
+    return significance.paired_bootstrap(difference_on, len(a.actual))
+
+
+def _resampled(outcome: Outcome, rows: np.ndarray) -> Outcome:
+    scores = None if outcome.scores is None else outcome.scores[rows]
+    return replace(
+        outcome, actual=outcome.actual[rows], predicted=outcome.predicted[rows], scores=scores
+    )
+
+
+def _outcome(series: Series, split: Split) -> Outcome | None:
+    table = series.predictions()
+    if table is None:
+        return None
+    rows = table[(table["trial"] == split[0]) & (table["fold"] == split[1])].sort_values("row")
+    classes = pd.Index(series.info.classes)
+    actual, predicted = classes.get_indexer(rows["actual"]), classes.get_indexer(rows["predicted"])
+    try:
+        if len(rows) != series.trials[split]["n_test"] or min(actual.min(), predicted.min()) < 0:
+            raise ValueError(f"its rows for {series.method} on {series.dataset} are not the run's")
+        stored = json.loads(f"[{','.join(text or 'null' for text in rows['scores'])}]")
+        scores = None if stored[0] in (None, []) else np.array(stored, dtype=float)
+    except (ValueError, TypeError) as error:
+        raise InputError(
+            f"{series.results.path / PREDICTIONS} is damaged ({error}). "
+            "Restore it, or run its config again."
+        ) from None
+    positive = None if series.info.positive is None else classes.get_loc(series.info.positive)
+    return Outcome(actual, predicted, len(classes), positive, scores)

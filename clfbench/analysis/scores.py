@@ -1,0 +1,138 @@
+"""One method's trials on one dataset, and their scores in one metric."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from clfbench.analysis.significance import DECIMALS
+from clfbench.errors import InputError
+from clfbench.experiment.metrics import METRICS, Metric
+from clfbench.experiment.results import PREDICTIONS, DatasetInfo, Details, Results
+
+Split = tuple[int, int]  # trial and fold
+
+
+def metric_named(name: str) -> Metric:
+    if name not in METRICS:
+        raise InputError(f"this clfbench does not know the metric {name!r}. Upgrade clfbench.")
+    return METRICS[name]
+
+
+@dataclass(frozen=True)
+class Score:
+    """A metric over a series' splits. A split is either in `values` or in `gaps`."""
+
+    metric: str
+    values: dict[Split, float]
+    gaps: dict[Split, str]  # why there is no value
+    failed: int  # how many of the gaps are failed trials
+    majority: float | None  # for always answering the commonest class
+
+    @property
+    def mean(self) -> float | None:
+        return float(np.mean(list(self.values.values()))) if self.values else None
+
+    @property
+    def sd(self) -> float | None:
+        return float(np.std(list(self.values.values()), ddof=1)) if len(self.values) > 1 else None
+
+    @property
+    def sign(self) -> int:
+        """What to multiply by so that higher is better."""
+        return -1 if metric_named(self.metric).lower_is_better else 1
+
+    @property
+    def merit(self) -> float:
+        return -np.inf if self.mean is None else self.sign * self.mean
+
+    @property
+    def at_majority(self) -> bool:
+        """Whether it is no better than always answering the commonest class."""
+        if self.mean is None or self.majority is None:
+            return False
+        return round(self.merit - self.sign * self.majority, DECIMALS) <= 0
+
+    @property
+    def problem(self) -> str | None:
+        if not self.gaps:
+            return None
+        what = "failed" if self.failed else f"has no {self.metric}"
+        count = self.failed or len(self.gaps)
+        total = len(self.gaps) + len(self.values)
+        share = f" in {count} of {total} splits" if count < total else ""
+        return f"{what}{share}: {next(iter(self.gaps.values())).rstrip('.')}"
+
+
+@dataclass(frozen=True, eq=False)
+class Series:
+    results: Results
+    dataset: str
+    method: str
+    trials: dict[Split, dict[str, Any]]  # its rows of trials.csv
+    details: dict[Split, Details]
+
+    @property
+    def info(self) -> DatasetInfo:
+        return self.results.run.datasets[self.dataset]
+
+    @cached_property
+    def finished(self) -> list[Split]:
+        return [split for split, trial in self.trials.items() if trial["status"] == "ok"]
+
+    def score(self, metric: str) -> Score:
+        values, gaps = {}, {}
+        for split, trial in self.trials.items():
+            if trial["status"] != "ok":
+                gaps[split] = trial["error"] or "no reason is stored"
+        failed = len(gaps)
+        for split in self.finished:
+            value = self.trials[split].get(metric, np.nan)
+            if np.isnan(value):
+                gaps[split] = self.details[split].missing.get(metric, "its run did not store it")
+            else:
+                values[split] = value
+        shares = [d.majority[metric] for d in self.details.values() if metric in d.majority]
+        return Score(metric, values, gaps, failed, float(np.mean(shares)) if shares else None)
+
+    def training_score(self, metric: str) -> Score:
+        values = {s: d.train[metric] for s, d in self.details.items() if metric in d.train}
+        return Score(metric, values, {}, 0, None)
+
+    def mean_of(self, field: str) -> dict[str, float]:
+        """A field of Details that maps names to numbers, averaged over the splits."""
+        reported = [found for d in self.details.values() if (found := getattr(d, field))]
+        return pd.DataFrame(reported).mean().dropna().to_dict()
+
+    def predictions(self) -> pd.DataFrame | None:
+        """None if the run was published without them."""
+        if not (self.results.path / PREDICTIONS).exists():
+            return None
+        table = self.results.predictions
+        mine = table[(table["dataset"] == self.dataset) & (table["method"] == self.method)]
+        return mine if len(mine) else None
+
+    def mismatch(self, other: "Series") -> str | None:
+        """Why the two cannot be paired. One may have more trials than the other."""
+        if self.results is other.results:
+            return None
+        if self.info.checksum != other.info.checksum:
+            return "the data differ"
+        for split in set(self.finished) & set(other.finished):
+            digest = self.details[split].split
+            if not digest or digest != other.details[split].split:
+                return "the splits differ"
+        return None
+
+
+def series_of(results: Results) -> dict[tuple[str, str], Series]:
+    """A run's series by dataset and method."""
+    found: dict[tuple[str, str], Series] = {}
+    for trial, details in zip(results.trials.to_dict("records"), results.details, strict=True):
+        key = (details.dataset, details.method)
+        series = found.setdefault(key, Series(results, *key, {}, {}))
+        series.trials[details.trial, details.fold] = trial
+        series.details[details.trial, details.fold] = details
+    return found

@@ -1,0 +1,58 @@
+"""Printing tables in the format that the user chose."""
+
+import shutil
+import sys
+from collections.abc import Sequence
+from enum import StrEnum
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from clfbench.cli import console
+
+if TYPE_CHECKING:
+    from clfbench.experiment.results import Results
+    from clfbench.report.table import Table
+
+
+class Format(StrEnum):
+    table = "table"
+    markdown = "markdown"
+    latex = "latex"
+    csv = "csv"
+    json = "json"
+
+
+FormatOption = Annotated[Format, typer.Option("--format", help="How to print the tables.")]
+
+
+def print_tables(tables: "Sequence[Table]", format: Format) -> None:
+    """Call it once a command, so that CSV and JSON are one document."""
+    from clfbench.report.formats import RENDERERS
+    from clfbench.report.terminal import render_terminal
+
+    if format == Format.table:
+        width = shutil.get_terminal_size().columns
+        text = render_terminal(tables, width, styled=sys.stdout.isatty())
+        # A terminal that lacks a character shows its code; a document is always UTF-8.
+        encoded = text.encode(sys.stdout.encoding, "backslashreplace")
+    else:
+        encoded = RENDERERS[format](tables).encode()
+    typer.echo(encoded, nl=False)
+    if format == Format.csv:  # which has no place for sentences
+        for table in tables:
+            for remark in filter(None, [*table.notes, table.conclusion]):
+                console.note(remark)
+
+
+def print_run(results: "Sequence[Results]", format: Format) -> bool:
+    """Print each run's tables and its `expect:` checks. Return whether all of those held."""
+    from clfbench.analysis.expectations import check_expectations
+    from clfbench.analysis.lineup import line_up
+    from clfbench.report.gate_tables import expectations_table
+    from clfbench.report.score_tables import run_tables
+
+    tables = [table for run in results for table in run_tables(line_up([run]))]
+    checks = [check for run in results for check in check_expectations(run)]
+    print_tables([*tables, expectations_table(checks)] if checks else tables, format)
+    return all(check.held for check in checks)

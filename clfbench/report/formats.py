@@ -1,0 +1,155 @@
+"""Tables as Markdown, LaTeX, CSV and JSON. In each, users' names stay text."""
+
+import csv
+import io
+import json
+import math
+import re
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from clfbench.report.table import Cell, Row, Table, printable
+
+# An underscore inside a word means nothing in Markdown, so f1_macro can stay as it is.
+_MARKDOWN_SPECIAL = re.compile(r"[\\`*\[\]<>|&~$]|(?<![^\W_])_|_(?![^\W_])|^[#+=-](?!\d)")
+_LATEX = str.maketrans(
+    {
+        **{char: f"\\{char}" for char in "&%$#_{}"},
+        **{char: f"{{{char}}}" for char in "[]*`"},  # after \\ or ! these would be commands
+        "\\": r"\textbackslash{}",
+        "~": r"\textasciitilde{}",
+        "^": r"\textasciicircum{}",
+        "<": r"\textless{}",
+        ">": r"\textgreater{}",
+        "|": r"\textbar{}",
+        "±": r"$\pm$",
+        "×": r"$\times$",
+        "γ": r"$\gamma$",
+        "†": r"\dag{}",
+    }
+)
+_LATEX_PROSE = 30  # a text column with a longer cell is set as a paragraph
+
+
+def render_markdown(tables: Sequence[Table]) -> str:
+    return "\n".join(map(_markdown_table, tables))
+
+
+def render_latex(tables: Sequence[Table]) -> str:
+    return "% Needs \\usepackage{booktabs}\n" + "\n".join(map(_latex_table, tables))
+
+
+def render_csv(tables: Sequence[Table]) -> str:
+    """One header over the records of all the tables; the column `table` tells them apart."""
+    records = [{"table": table.name, **record} for table in tables for record in table.records]
+    columns = list(dict.fromkeys(["table", *(key for record in records for key in record)]))
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerow(map(_csv_value, columns))
+    writer.writerows([_csv_value(record.get(key)) for key in columns] for record in records)
+    return text.getvalue()
+
+
+def render_json(tables: Sequence[Table]) -> str:
+    document = [
+        {
+            "name": table.name,
+            "title": table.title,
+            "rows": table.records,
+            "notes": table.notes,
+            "conclusion": table.conclusion or None,
+            **table.summary,
+        }
+        for table in tables
+        if table.records
+    ]
+    # Read back, so that NaN and infinity, which JSON lacks, become null at any depth.
+    plain = json.loads(json.dumps(document), parse_constant=lambda _: None)
+    return json.dumps({"tables": plain}, indent=2, ensure_ascii=False) + "\n"
+
+
+RENDERERS: dict[str, Callable[[Sequence[Table]], str]] = {
+    "markdown": render_markdown,
+    "latex": render_latex,
+    "csv": render_csv,
+    "json": render_json,
+}
+
+
+def _markdown(text: str) -> str:
+    return _MARKDOWN_SPECIAL.sub(r"\\\g<0>", printable(text).strip())
+
+
+def _markdown_cell(cell: Cell) -> str:
+    text = _markdown(cell.text) + (f" ± {cell.spread}" if cell.spread else "")
+    return f"{f'**{text}**' if cell.best else text} {cell.marks}".rstrip()
+
+
+def _markdown_table(table: Table) -> str:
+    grid = [
+        [_markdown(name) for name in table.header],
+        [":--" if i in table.text_columns else "--:" for i in range(len(table.header))],
+        *([_markdown_cell(cell) for cell in row] for row in (*table.rows, *table.footer)),
+    ]
+    parts = [
+        f"**{_markdown(table.title)}**",
+        "\n".join(f"| {' | '.join(row)} |" for row in grid),
+        "\n".join(f"- {_markdown(remark)}" for remark in table.remarks("bold")),
+        _markdown(table.conclusion),
+    ]
+    return "\n\n".join(filter(None, parts)) + "\n"
+
+
+def _latex(text: str) -> str:
+    escaped = re.sub("-(?=-)", "-{}", printable(text).translate(_LATEX))
+    return re.sub(r"(?<![^ ])-(?=[\d ]|$)", "$-$", escaped)
+
+
+def _latex_row(row: Row) -> str:
+    texts = []
+    for cell in row:
+        text = _latex(cell.text) + (rf" $\pm$ {cell.spread}" if cell.spread else "")
+        marks = rf"\rlap{{\textsuperscript{{{_latex(cell.marks)}}}}}" if cell.marks else ""
+        texts.append((rf"\textbf{{{text}}}" if cell.best else text) + marks)
+    return " & ".join(texts) + r" \\"
+
+
+def _latex_table(table: Table) -> str:
+    prose = [
+        i for i in table.text_columns if any(len(row[i].text) > _LATEX_PROSE for row in table.rows)
+    ]
+    alignment = "".join(
+        rf"p{{{0.66 / max(2, len(prose)):.2f}\linewidth}}"
+        if i in prose
+        else "l"
+        if i in table.text_columns
+        else "r"
+        for i in range(len(table.header))
+    )
+    remarks = " ".join(map(_latex, [*table.remarks("bold"), table.conclusion])).strip()
+    lines = [
+        r"\begin{table}[htbp]",
+        r"\centering\footnotesize",
+        rf"\caption{{{_latex(table.title)}}}",
+        rf"\begin{{tabular}}{{{alignment}}}",
+        r"\toprule",
+        _latex_row([Cell(name) for name in table.header]),
+        r"\midrule",
+        *map(_latex_row, table.rows),
+        *([r"\midrule", *map(_latex_row, table.footer)] if table.footer else []),
+        r"\bottomrule",
+        r"\end{tabular}",
+        *([rf"\par\smallskip\parbox{{\linewidth}}{{{remarks}}}"] if remarks else []),
+        r"\end{table}",
+    ]
+    return "\n".join(lines) + "\n"
+
+
+def _csv_value(value: Any) -> Any:
+    if isinstance(value, float) and math.isnan(value):
+        return None
+    if not isinstance(value, str):
+        return value
+    text = printable(value)
+    # A spreadsheet would run it as a formula.
+    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text

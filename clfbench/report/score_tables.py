@@ -1,0 +1,268 @@
+"""The tables of `run` and `compare`."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, replace
+from typing import Any
+
+import numpy as np
+
+from clfbench.analysis.comparison import Comparison, Duel, Entry, Tally, compare
+from clfbench.analysis.lineup import Lineup
+from clfbench.analysis.scores import Score, Series
+from clfbench.analysis.significance import DECIMALS
+from clfbench.report import wording
+from clfbench.report.table import (
+    Cell,
+    Row,
+    Table,
+    cells,
+    metric_text,
+    p_text,
+    score_text,
+)
+
+BETTER, WORSE, AT_MAJORITY, PARTIAL = "+", "-", "!", "†"
+
+
+def run_tables(lineup: Lineup) -> list[Table]:
+    """Every metric of a run. Only the first is tested."""
+    first, *others = lineup.metrics
+    main = compare(lineup, first)
+    rest = [compare(lineup, metric, tested=False) for metric in others]
+    if len(lineup.rows) == 1 and not lineup.unavailable:
+        tables = [_methods_by_metrics(main, rest), *_training_tables(lineup)]
+        return _with_differences(tables, main)
+    # The metric that is ranked by comes last, so that its conclusion stays on the screen.
+    return [*_training_tables(lineup), *map(_side_table, rest), datasets_by_methods(main)]
+
+
+def comparison_tables(comparison: Comparison) -> list[Table]:
+    table = datasets_by_methods(comparison)
+    return _with_differences([table], comparison) if len(comparison.rows) == 1 else [table]
+
+
+def datasets_by_methods(comparison: Comparison) -> Table:
+    lineup, metric = comparison.lineup, comparison.metric
+    rows = [
+        [
+            Cell(dataset),
+            *(_entry_cell(row.get(method)) for method in lineup.methods),
+            Cell(score_text(comparison.majority(dataset), metric)),
+        ]
+        for dataset, row in comparison.rows.items()
+    ]
+    rows += [cells(name, *["no data"] * len(lineup.methods), "") for name in lineup.unavailable]
+    return Table(
+        "scores",
+        f"{lineup.name}: {metric_text(metric)}{_protocol(lineup)}",
+        ["dataset", *lineup.methods, "majority"],
+        rows,
+        _footer(comparison),
+        legend=_legend(comparison),
+        notes=[
+            *wording.statistics_notes(comparison),
+            *wording.gap_notes(comparison),
+            *wording.warnings(comparison),
+        ],
+        conclusion=wording.conclusion(comparison),
+        records=_records(comparison),
+        summary=_summary(comparison),
+    )
+
+
+def differences_table(comparison: Comparison) -> Table:
+    """It has no records: those of the scores hold the same numbers."""
+    metric, several = comparison.metric, len(comparison.rows) > 1
+    rows = []
+    for dataset, row in comparison.rows.items():
+        for method, entry in row.items():
+            if found := entry.difference:
+                ends = [score_text(end, metric, signed=True) for end in found.interval or ()]
+                value = score_text(found.value, metric, signed=True)
+                texts = [method, value, " to ".join(ends), p_text(entry.p_holm), found.test]
+                rows.append(cells(*[dataset] * several, *texts))
+    header = [*["dataset"] * several, "method", "difference", "95% interval", "p (Holm)", "test"]
+    title = f"Difference from {comparison.baseline} in {metric_text(metric)}"
+    return Table("differences", title, header, rows, text_columns=(0, several, len(header) - 1))
+
+
+def score_cell(score: Score) -> Cell:
+    if score.mean is None:
+        return Cell("failed" if score.failed else "missing")
+    mean, sd = (score_text(value, score.metric) for value in (score.mean, score.sd))
+    return Cell(mean, sd, PARTIAL if score.gaps else "")
+
+
+def _with_differences(tables: list[Table], comparison: Comparison) -> list[Table]:
+    differences = differences_table(comparison)
+    if not differences.rows:
+        return tables
+    # For a reader the conclusion comes last; JSON keeps it with the scores.
+    conclusion = tables[0].conclusion
+    scores = replace(
+        tables[0], conclusion="", summary={**tables[0].summary, "conclusion": conclusion}
+    )
+    return [scores, *tables[1:], replace(differences, conclusion=conclusion)]
+
+
+def _entry_cell(entry: Entry | None, *, warn: bool = True) -> Cell:
+    if entry is None:
+        return Cell("not run")
+    cell = score_cell(entry.score)
+    marks = {1: BETTER, -1: WORSE, 0: ""}[entry.verdict]
+    marks += AT_MAJORITY * (warn and wording.is_uninformed(entry))
+    return replace(cell, marks=marks + cell.marks, best=entry.best)
+
+
+def _legend(comparison: Comparison) -> dict[str, str]:
+    return {
+        BETTER: f"significantly better than {comparison.baseline}",
+        WORSE: f"significantly worse than {comparison.baseline}",
+        AT_MAJORITY: "no better than the majority class",
+        PARTIAL: "some splits have no score",
+    }
+
+
+def _protocol(lineup: Lineup) -> str:
+    found = {(s.info.split, len(s.trials)) for row in lineup.rows.values() for s in row.values()}
+    if len(found) != 1:
+        return ", mean ± sd" if found else ""
+    kind, count = found.pop()
+    if count == 1:
+        return ", on one split"
+    over = {"holdout": "trials", "folds": "folds", "fixed": "seeds on a fixed split"}[kind]
+    return f", mean ± sd of {count} {over}"
+
+
+def _side_table(comparison: Comparison) -> Table:
+    table = datasets_by_methods(comparison)
+    rows = [[replace(c, marks=c.marks.replace(AT_MAJORITY, "")) for c in row] for row in table.rows]
+    return replace(table, rows=rows, notes=wording.gap_notes(comparison), conclusion="")
+
+
+def _methods_by_metrics(main: Comparison, rest: Sequence[Comparison]) -> Table:
+    lineup, every = main.lineup, [main, *rest]
+    [dataset] = main.rows
+    rows = [
+        [Cell(method), *(_entry_cell(c.rows[dataset].get(method), warn=c is main) for c in every)]
+        for method in lineup.methods
+    ]
+    gaps = dict.fromkeys(note for c in every for note in wording.gap_notes(c))
+    table = datasets_by_methods(main)
+    return replace(
+        table,
+        title=f"{dataset}{_protocol(lineup)}",
+        header=["method", *(metric_text(c.metric) for c in every)],
+        rows=rows,
+        footer=[
+            cells("majority class", *(score_text(c.majority(dataset), c.metric) for c in every))
+        ],
+        notes=[*gaps, *wording.statistics_notes(main), *wording.warnings(main)],
+        records=[record for c in every for record in _records(c)],
+    )
+
+
+def _training_tables(lineup: Lineup) -> list[Table]:
+    if not any(run.run.config.get("training_scores") for run in lineup.runs):
+        return []
+    several, rows, records = len(lineup.rows) > 1, [], []
+    for dataset, row in lineup.rows.items():
+        for method, series in row.items():
+            scores = [series.training_score(metric) for metric in lineup.metrics]
+            width = _n_features(series)
+            names = cells(*[dataset] * several, method)
+            rows.append([*names, *map(score_cell, scores), Cell(f"{width:,}" if width else "")])
+            place = {"dataset": dataset, "method": method}
+            records += [
+                {**place, "metric": s.metric, "mean": s.mean, "sd": s.sd, "n_features": width}
+                for s in scores
+            ]
+    header = [*["dataset"] * several, "method", *map(metric_text, lineup.metrics), "features"]
+    title = "On the training rows"
+    return [Table("training", title, header, rows, text_columns=(0, several), records=records)]
+
+
+def _n_features(series: Series) -> int | None:
+    widths = [d.n_features for d in series.details.values() if d.n_features is not None]
+    return round(float(np.mean(widths))) if widths else None
+
+
+def _footer(comparison: Comparison) -> list[Row]:
+    methods, metric = comparison.lineup.methods, comparison.metric
+    footer: list[Row] = []
+
+    def add_values(label: str, values: dict[str, float], top: float, text: Callable) -> None:
+        def cell(value: float) -> Cell:
+            return Cell(text(value), best=len(values) > 1 and not round(value - top, DECIMALS))
+
+        found = [cell(values[method]) if method in values else Cell("") for method in methods]
+        footer.append([Cell(label), *found, Cell("")])
+
+    def add_duels(label: str, text: Callable[[Duel], str]) -> None:
+        duels = comparison.duels
+        footer.append(cells(label, *(text(duels[m]) if m in duels else "" for m in methods), ""))
+
+    if means := comparison.means:
+        sign = next(iter(comparison.rows[comparison.ranked[0]].values())).score.sign
+        top = max(means.values(), key=lambda mean: sign * mean)
+        add_values("mean", means, top, lambda mean: score_text(mean, metric))
+    if comparison.ranking:
+        ranks = comparison.ranking.mean_ranks
+        add_values("mean rank", ranks, min(ranks.values()), "{:.2f}".format)
+    if comparison.duels:
+        add_duels("win/tie/loss", lambda duel: _tally_text(duel.by_mean))
+        add_duels("significant", lambda duel: _tally_text(duel.by_test))
+        add_duels("Wilcoxon p", lambda duel: p_text(duel.wilcoxon_p_holm))
+    return footer
+
+
+def _tally_text(tally: Tally) -> str:
+    return f"{tally.wins}/{tally.ties}/{tally.losses}"
+
+
+def _records(comparison: Comparison) -> list[dict[str, Any]]:
+    lineup = comparison.lineup
+    return [
+        _record(comparison, dataset, method, comparison.rows.get(dataset, {}).get(method))
+        for dataset in (*comparison.rows, *lineup.unavailable)
+        for method in lineup.methods
+    ]
+
+
+def _record(
+    comparison: Comparison, dataset: str, method: str, entry: Entry | None
+) -> dict[str, Any]:
+    score = entry.score if entry else Score(comparison.metric, {}, {}, 0, None)
+    found = entry.difference if entry else None
+    low, high = found.interval if found and found.interval else (None, None)
+    return {
+        "run": entry.series.results.run.name if entry else None,
+        "dataset": dataset,
+        "method": method,
+        "metric": score.metric,
+        "status": "failed" if score.failed else "ok" if score.values else "missing",
+        "mean": score.mean,
+        "sd": score.sd,
+        "n_splits": len(score.values),
+        "majority": score.majority,
+        "best": bool(entry and entry.best),
+        "baseline": comparison.baseline,
+        "difference": found.value if found else None,
+        "low": low,
+        "high": high,
+        "test": found.test if found else None,
+        "p": found.p if found else None,
+        "p_holm": entry.p_holm if entry else None,
+        "verdict": {1: "better", -1: "worse", 0: "tie"}[entry.verdict] if entry and found else None,
+        "note": (score.problem or entry.untested) if entry else "not run",
+    }
+
+
+def _summary(comparison: Comparison) -> dict[str, Any]:
+    return {
+        "metric": comparison.metric,
+        "baseline": comparison.baseline,
+        "means": comparison.means,
+        "ranking": asdict(comparison.ranking) if comparison.ranking else None,
+        "against_baseline": {method: asdict(duel) for method, duel in comparison.duels.items()},
+    }

@@ -1,0 +1,91 @@
+"""A table as data. Each output format only renders it."""
+
+import unicodedata
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from clfbench.analysis.scores import metric_named
+
+
+@dataclass(frozen=True)
+class Cell:
+    text: str
+    spread: str = ""  # shown after ±
+    marks: str = ""  # a character each, explained in the table's legend
+    best: bool = False
+
+
+Row = Sequence[Cell]
+
+
+@dataclass(frozen=True)
+class Table:
+    """People read `rows`. Programs read `records` and `summary`: the same, at full precision."""
+
+    name: str
+    title: str
+    header: Sequence[str]
+    rows: Sequence[Row]
+    footer: Sequence[Row] = ()
+    text_columns: Sequence[int] = (0,)  # aligned left, and wrapped; the others hold numbers
+    legend: Mapping[str, str] = field(default_factory=dict)
+    notes: Sequence[str] = ()
+    conclusion: str = ""
+    records: Sequence[Mapping[str, Any]] = ()
+    summary: Mapping[str, Any] = field(default_factory=dict)
+
+    def remarks(self, best: str) -> list[str]:
+        """The key to the marks in use, then the notes. `best` is how the format shows the best."""
+        cells = [cell for row in (*self.rows, *self.footer) for cell in row]
+        key = [f"{best} best"] if any(cell.best for cell in cells) else []
+        used = {mark for cell in cells for mark in cell.marks}
+        key += [f"{mark} {meaning}" for mark, meaning in self.legend.items() if mark in used]
+        return [*([f"Key: {'; '.join(key)}."] if key else []), *self.notes]
+
+
+def cells(*texts: str) -> list[Cell]:
+    return [Cell(text) for text in texts]
+
+
+def printable(text: str) -> str:
+    """Spell out control characters, which can only come from users' text."""
+    return "".join(
+        repr(char)[1:-1] if unicodedata.category(char) in ("Cc", "Cs", "Zl", "Zp") else char
+        for char in text
+    )
+
+
+def score_text(value: float | None, metric: str, *, signed: bool = False) -> str:
+    if value is None:
+        return ""
+    sign = "+z" if signed else "z"
+    return f"{100 * value:{sign}.1f}" if metric_named(metric).is_fraction else f"{value:{sign}.3f}"
+
+
+def metric_text(metric: str) -> str:
+    """A metric's name with its unit or its direction."""
+    if metric_named(metric).lower_is_better:
+        return f"{metric} (lower is better)"
+    return f"{metric} (%)" if metric_named(metric).is_fraction else metric
+
+
+def p_text(p: float | None) -> str:
+    if p is None:
+        return ""
+    # Rounded down, so that a significant 0.0496 does not read as 0.050.
+    return "<0.001" if p < 0.001 else f"{min(p, 0.049) if p < 0.05 else p:.3f}"
+
+
+def p_clause(p: float) -> str:
+    return "p < 0.001" if p < 0.001 else f"p = {p_text(p)}"
+
+
+def listing(names: Sequence[str], most: int = 6) -> str:
+    """a, b and c."""
+    shown = [*names[: most - 1], f"{len(names) - most + 1} more"] if len(names) > most else names
+    return f"{', '.join(shown[:-1])} and {shown[-1]}" if len(shown) > 1 else "".join(shown)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 'es' if noun.endswith('s') else 's'}"

@@ -1,0 +1,153 @@
+"""What a comparison allows one to conclude, and what to beware of, in plain sentences."""
+
+from collections import defaultdict
+
+from clfbench.analysis import significance
+from clfbench.analysis.comparison import Comparison, Entry
+from clfbench.analysis.ranks import Ranking
+from clfbench.report.table import counted, listing, p_clause
+
+
+def conclusion(comparison: Comparison) -> str:
+    if len(comparison.lineup.methods) < 2:
+        return ""
+    ranking = comparison.ranking
+    if ranking and ranking.can_reject:
+        return _across_datasets(ranking)
+    within = _within_datasets(comparison)
+    if ranking:
+        return f"{within}; {ranking.n_datasets} datasets are too few to rank the methods."
+    return f"{within}."
+
+
+def statistics_notes(comparison: Comparison) -> list[str]:
+    """Which tests were used, and where they could not have found anything."""
+    entries = [entry for row in comparison.rows.values() for entry in row.values()]
+    tested = [(entry, entry.difference.test) for entry in entries if entry.difference]
+    tests = dict.fromkeys(test for _, test in tested if test != significance.IDENTICAL)
+    notes = []
+    if tests:
+        notes.append(
+            f"Against {comparison.baseline}: {listing(list(tests))}, at the 5% level, with Holm's "
+            "correction within a dataset."
+        )
+    on_rows = (significance.MCNEMAR, significance.BOOTSTRAP)
+    if any(test in on_rows and len(entry.score.values) > 1 for entry, test in tested):
+        notes.append(
+            "Trials on a fixed split differ only in their seeds, so the one with the median "
+            "difference is tested."
+        )
+    blind = [e.series.dataset for e, test in tested if test == significance.SIGN and not e.verdict]
+    if blind:
+        notes.append(
+            f"On {listing(list(dict.fromkeys(blind)))} a difference is the same in every split, "
+            "and there are too few trials for the sign test to reject."
+        )
+    if comparison.duels:
+        notes.append(
+            f"win/tie/loss counts datasets against {comparison.baseline} by the mean, and "
+            '"significant" by the test. Wilcoxon p is across datasets, with Holm\'s correction.'
+        )
+    if ranking := comparison.ranking:
+        gap = ranking.critical_difference
+        nemenyi = f"; Nemenyi's critical difference is {gap:.2f}" if gap else ""
+        weak = "" if ranking.can_reject else ", too few to part any two methods"
+        notes.append(
+            f"Over {ranking.n_datasets} datasets{weak}: {ranking.test} gives "
+            f"{p_clause(ranking.p)}{nemenyi}."
+        )
+    return notes
+
+
+def gap_notes(comparison: Comparison) -> list[str]:
+    """Failed trials and scores that could not be computed."""
+    places = defaultdict(list)
+    for dataset, row in comparison.rows.items():
+        for method, entry in row.items():
+            if entry.score.problem:
+                places[method, entry.score.problem].append(dataset)
+    return [f"On {listing(where)}, {method} {what}." for (method, what), where in places.items()]
+
+
+def warnings(comparison: Comparison) -> list[str]:
+    """All else that could mislead a reader of the table."""
+    lineup = comparison.lineup
+    notes = [*lineup.notes]
+    notes += [f"{name} was left out: {remedy}" for name, remedy in lineup.unavailable.items()]
+    untested, at_majority, uneven = defaultdict(list), defaultdict(list), []
+    for dataset, row in comparison.rows.items():
+        for reason in {e.untested for e in row.values() if e.untested and e.comparable}:
+            untested[reason].append(dataset)
+        if methods := tuple(method for method, entry in row.items() if is_uninformed(entry)):
+            at_majority[methods].append(dataset)
+        if len({len(entry.series.trials) for entry in row.values()}) > 1:
+            uneven.append(dataset)
+    notes += [f"Not tested on {listing(where)}: {why}." for why, where in untested.items()]
+    if uneven:
+        notes.append(
+            f"On {listing(uneven)} the methods have different numbers of trials. A mean is over "
+            "all of a method's trials, and a test over those that both methods have."
+        )
+    for methods, where in at_majority.items():
+        notes.append(
+            f"Warning: on {listing(where)}, {listing(methods)} "
+            f"{'does' if len(methods) == 1 else 'do'} no better than always answering the "
+            "majority class."
+        )
+    left_out = [dataset for dataset in comparison.rows if dataset not in comparison.ranked]
+    if comparison.means and left_out:
+        notes.append(
+            f"Means and ranks leave out {listing(left_out)}: they take each dataset once, and "
+            "only if every method has all its scores there."
+        )
+    return notes
+
+
+def is_uninformed(entry: Entry) -> bool:
+    """Whether to warn of the majority class. The `majority` classifier needs no warning."""
+    classifier = entry.series.results.methods[entry.series.method].get("classifier") or {}
+    return entry.score.at_majority and classifier.get("name") != "majority"
+
+
+def _across_datasets(ranking: Ranking) -> str:
+    over = f"Over {ranking.n_datasets} datasets"
+    leader = min(ranking.mean_ranks, key=ranking.mean_ranks.__getitem__)
+    if not ranking.ahead:
+        if ranking.p < significance.ALPHA:
+            return f"{over} the methods differ, but no single pair of them can be told apart."
+        return f"{over} the methods cannot be told apart, which does not show that they are equal."
+    if ranking.critical_difference is None:
+        return f"{over} {ranking.ahead[0][0]} is significantly better than {ranking.ahead[0][1]}."
+    beaten = [worse for better, worse in ranking.ahead if better == leader]
+    level = [method for method in ranking.mean_ranks if method not in (leader, *beaten)]
+    rest = f", but cannot be told apart from {listing(level)}" if level else ""
+    return (
+        f"{over} {leader} has the best mean rank and is significantly ahead of "
+        f"{listing(beaten)}{rest}."
+    )
+
+
+def _within_datasets(comparison: Comparison) -> str:
+    rows, baseline = comparison.rows, comparison.baseline
+    tested = [name for name, row in rows.items() if any(e.difference for e in row.values())]
+    if not tested:
+        return "No difference could be tested, so nothing can be concluded"
+    findings = []
+    for verdict, word in ((1, "better"), (-1, "worse")):
+        by_place = defaultdict(list)
+        for method in comparison.lineup.methods:
+            where = [d for d in tested if method in rows[d] and rows[d][method].verdict == verdict]
+            if where:
+                by_place[listing(where)].append(method)
+        findings += [
+            f"{listing(methods)} {'is' if len(methods) == 1 else 'are'} significantly {word} "
+            f"than {baseline} on {place}"
+            for place, methods in by_place.items()
+        ]
+    if findings:
+        return f"In {comparison.metric}, {'; '.join(findings)}"
+    place = tested[0] if len(tested) == 1 else f"each of {counted(len(tested), 'dataset')}"
+    return (
+        f"On {place}, no method can be told apart from {baseline} in {comparison.metric}, which "
+        "does not show that they are equal"
+    )

@@ -1,0 +1,95 @@
+"""Result folders with chosen scores, for testing what reads them."""
+
+import json
+from pathlib import Path
+
+import pandas as pd
+
+from clfbench.experiment.results import load_results, trial_columns
+
+FAILED = "failed"  # in place of a score: the trial failed
+UNDEFINED = "undefined"  # in place of a score: the metric could not be computed
+AWKWARD_NAMES = ["5% a_b", "[red]", "<script>", "a|b", "=1+1"]
+
+
+def store_run(
+    folder,
+    scores,
+    *,
+    metric="accuracy",
+    seed=0,
+    checksum="same",
+    split="holdout",
+    settings=None,
+    majority=0.5,
+    predictions=None,
+    details=None,
+    config=None,
+    **run_fields,
+):
+    """`scores` is {dataset: {method: [a score for each trial]}}; `predictions` has, in their
+    place, (actual, predicted) or (actual, predicted, scores), with classes "a" and "b"."""
+    folder = Path(folder)
+    folder.mkdir(parents=True)
+    trials, lines, predicted = [], [], []
+    for dataset, methods in scores.items():
+        for method, values in methods.items():
+            for trial, value in enumerate(values):
+                key = {"dataset": dataset, "method": method, "trial": trial, "fold": 0}
+                columns = predictions[dataset][method][trial] if predictions else [[]]
+                predicted += [
+                    {**key, "row": i, "actual": row[0], "predicted": row[1]}
+                    | {"scores": json.dumps(row[2]) if row[2:] else ""}
+                    for i, row in enumerate(zip(*columns, strict=True))
+                ]
+                trials.append(
+                    {
+                        **key,
+                        "status": "failed" if value == FAILED else "ok",
+                        metric: None if isinstance(value, str) else value,
+                        "n_train": 80,
+                        "n_test": len(columns[0]) or 20,
+                        "params": "{}",
+                        "seconds": 0.1,
+                        "error": "ValueError: it broke" if value == FAILED else "",
+                    }
+                )
+                lines.append(
+                    {
+                        **key,
+                        "split": f"{seed}-{0 if split == 'fixed' else trial}",
+                        "majority": {metric: majority},
+                        "missing": {metric: "one class only"} if value == UNDEFINED else {},
+                        **(details or {}),
+                    }
+                )
+    plain = {"preprocess": [], "kernel": None, "classifier": {"name": "svm", "C": 1}}
+    names = [method for methods in scores.values() for method in methods]
+    info = {
+        "checksum": checksum,
+        "classes": ["a", "b"],
+        "class_counts": [50, 50],
+        "positive": "b",
+        "feature_names": ["x", "y"],
+        "split": split,
+    }
+    run = {
+        "format_version": 1,
+        "name": folder.name,
+        "config": {
+            "methods": {name: plain | (settings or {}).get(name, {}) for name in names},
+            "protocol": {"seed": seed},
+            "metrics": [metric],
+            **(config or {}),
+        },
+        "versions": {"clfbench": "0.1.0"},
+        "datasets": dict.fromkeys(scores, info),
+        **run_fields,
+    }
+    (folder / "run.json").write_text(json.dumps(run))
+    table = pd.DataFrame(trials, columns=list(trial_columns(run["config"]["metrics"])))
+    table.to_csv(folder / "trials.csv", index=False)
+    (folder / "details.jsonl").write_text("".join(json.dumps(line) + "\n" for line in lines))
+    if predictions:
+        pd.DataFrame(predicted).to_csv(folder / "predictions.csv", index=False)
+    return load_results(folder)
