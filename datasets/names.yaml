@@ -13,6 +13,7 @@ files:
 dialect: {format: delimited, encoding: utf-8, separator: comma, decimal: ".", header: false}
 columns: [name, gender]
 label: gender
+categorical: [name]
 classes: [女, 男]
 positive: 男
 rows: 220000

@@ -17,8 +17,10 @@ _WITH_UNIT = re.compile(r"[-+]?[0-9]+[.,][0-9]+ ?[^\W\d]{1,5}|[-+]?[0-9]+ [^\W\d
 
 def recode(column: pd.Categorical, rename: Callable[[str], str | None]) -> pd.Categorical:
     """Rename each category, None meaning missing. The categories that remain are sorted."""
-    renamed = np.array([*map(rename, column.categories), None], dtype=object)
-    codes, texts = pd.factorize(renamed, sort=True)
+    renamed = [*map(rename, column.categories.tolist()), None]
+    texts = sorted({text for text in renamed if text is not None})
+    places: dict[str | None, int] = {text: at for at, text in enumerate(texts)}
+    codes = np.array([places.get(text, -1) for text in renamed])
     return pd.Categorical.from_codes(codes[column.codes], pd.Index(texts, dtype=object))
 
 

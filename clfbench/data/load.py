@@ -10,6 +10,7 @@ from clfbench.config.source import Source
 from clfbench.config.suites import card_names
 from clfbench.data.assemble import assemble, request_for
 from clfbench.data.cards import Card, load_card
+from clfbench.data.cautions import cautions
 from clfbench.data.cells import quoted, tidy
 from clfbench.data.columns import recode
 from clfbench.data.dataset import Dataset
@@ -36,7 +37,11 @@ def load_dataset(source: Source, progress: Progress | None = None) -> Dataset:
     table = read_table(source.path, request_for(source))
     read_test = partial(read_table, source.test_path) if source.test_path else None
     dataset = assemble(source, table, read_test)
-    return replace(dataset, read_as=f"{describe(table)}; label {quoted(dataset.label)}")
+    return replace(
+        dataset,
+        read_as=f"{describe(table)}; label {quoted(dataset.label)}",
+        notes=(*dataset.notes, *cautions(dataset)),
+    )
 
 
 def load_copy(card: Card, copy: Copy, wanted: Source | None = None) -> Dataset:

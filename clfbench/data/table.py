@@ -30,8 +30,8 @@ class Request:
     needed: tuple[str, ...] = ()
     streamed: bool = False  # the caller keeps one block at a time, so the file may be of any size
 
-    def text_columns(self, names: Sequence[str]) -> set[str]:
-        wanted = [*self.text, self.label or names[-1]]
+    def text_columns(self, names: Sequence[str], usual_label: str | None = None) -> set[str]:
+        wanted = [*self.text, self.label or usual_label or names[-1]]
         index = ColumnIndex(names)
         return {name for name in map(index.get, wanted) if name is not None}
 

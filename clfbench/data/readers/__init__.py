@@ -1,41 +1,96 @@
 """One reader for each file format, and the choice among them."""
 
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from clfbench.config.source import Dialect
+from clfbench.config.source import Dialect, Format
 from clfbench.data.cells import quoted
+from clfbench.data.readers.arff import read_arff
 from clfbench.data.readers.delimited import read_delimited
+from clfbench.data.readers.libsvm import read_libsvm
+from clfbench.data.readers.parquet import read_parquet
 from clfbench.data.readers.separator import SEPARATOR_NAMES
 from clfbench.data.readers.stream import DataFile
 from clfbench.data.readers.workbook import read_workbook
 from clfbench.data.table import Request, Table, join
+from clfbench.errors import InputError
 
-READERS: dict[str, Callable[[DataFile, Request], Iterator[Table]]] = {
+# A reader yields at least one block of rows, all with the same columns.
+READERS: dict[Format, Callable[[DataFile, Request], Iterator[Table]]] = {
     "delimited": read_delimited,
     "workbook": read_workbook,
+    "arff": read_arff,
+    "keel": read_arff,
+    "libsvm": read_libsvm,
+    "parquet": read_parquet,
 }
+_SIGNATURES: dict[bytes, Format] = {
+    b"PK\x03\x04": "workbook",
+    b"\xd0\xcf\x11\xe0": "workbook",
+    b"PAR1": "parquet",
+}
+_TITLES = {"arff": "ARFF", "keel": "KEEL", "libsvm": "LIBSVM", "parquet": "Parquet"}
+_ARFF = re.compile(r"@(relation|attribute)\s", re.IGNORECASE)
+_KEEL = re.compile(r"@(in|out)puts?\s", re.IGNORECASE)
+_PAIRS = re.compile(r"([^\s:;]+\s+)?(qid:\d+\s+)?\d+:[^\s:,;]+(\s+\d+:[^\s:,;]+)*\s*(#.*)?")
+_MARKUP = re.compile(r"""<[?!]|<(html|table)\b|\[?\s*\{\s*("|$)|\[$|%PDF""", re.IGNORECASE)
+
+
+def read_blocks(file: DataFile, request: Request) -> Iterator[Table]:
+    keys = {key: getattr(request.dialect, key) for key in Dialect.model_fields}
+    keys["format"] = keys["format"] or _SIGNATURES.get(file.head(4))
+    if not request.streamed or keys["format"] == "workbook":
+        file.check_size()
+    if keys["format"] not in _SIGNATURES.values():
+        keys["encoding"] = keys["encoding"] or file.detect_encoding()
+        keys["format"] = keys["format"] or _text_format(file, keys["encoding"])
+    notes = []
+    if keys["encoding"] not in (None, "utf-8", "ascii"):
+        notes.append(f"{file.name} is read as {keys['encoding']}; `encoding` changes that.")
+    for table in READERS[keys["format"]](file, replace(request, dialect=Dialect(**keys))):
+        yield replace(table, notes=(*notes, *table.notes))
 
 
 def read_table(path: Path, request: Request) -> Table:
-    file = DataFile(path, str(path))
-    file.check_size()
-    given = request.dialect
-    found = {
-        "format": given.format
-        or ("workbook" if file.head(2) in (b"PK", b"\xd0\xcf") else "delimited")
-    }
-    if found["format"] == "delimited":
-        found["encoding"] = given.encoding or file.detect_encoding()
-    dialect = Dialect(**{**{key: getattr(given, key) for key in Dialect.model_fields}, **found})
-    return join(READERS[found["format"]](file, replace(request, dialect=dialect)))
+    if path.exists() and not path.is_file():
+        raise InputError(f"{path}: is a folder or a device, not a file. Name the data file itself.")
+    return join(read_blocks(DataFile(path, str(path)), request))
+
+
+def _text_format(file: DataFile, encoding: str) -> Format:
+    """By content, since .dat and .txt are used for all of them."""
+    start = next(file.blocks(encoding, 2**16), "")
+    lines = [line for line in map(str.strip, start.split("\n")) if line]
+    if lines and _MARKUP.match(lines[0]):
+        raise InputError(
+            f"{file.name}, line 1: is JSON, XML, HTML or PDF, not a table. Save it as CSV, or set "
+            "`format: delimited` if it is that already."
+        )
+    content = [line for line in lines if line[0] not in "%#"]
+    if any(map(_ARFF.match, content[:5])):
+        return "keel" if any(map(_KEEL.match, content)) else "arff"
+    # A LIBSVM row that is all zeros is its label alone.
+    rows = [line for line in content[:200] if re.search(r"[\s:,;|]", line)]
+    if sum(bool(_PAIRS.fullmatch(line)) for line in rows) > len(rows) / 2:
+        return "libsvm"
+    return "delimited"
 
 
 def describe(table: Table) -> str:
     """How a file was read, in one line."""
     dialect = table.dialect
-    parts = [str(dialect.format)]
-    if dialect.separator:
-        parts = [f"{SEPARATOR_NAMES.get(dialect.separator, quoted(dialect.separator))}-separated"]
+    if dialect.format in _TITLES:
+        parts = [_TITLES[dialect.format], *["sparse"] * (table.matrix is not None)]
+    else:
+        unit = "line" if dialect.format == "delimited" else "row"
+        if dialect.format == "delimited" and dialect.separator:
+            name = SEPARATOR_NAMES.get(dialect.separator, quoted(dialect.separator))
+            parts = [f"{name}-separated", *["decimal commas"] * (dialect.decimal == ",")]
+        else:
+            parts = [f"sheet {' and '.join(map(quoted, dialect.sheet))}"]
+        parts.append(f"header on {unit} {int(dialect.header)}" if dialect.header else "no header")
+    if dialect.encoding not in (None, "utf-8"):
+        parts.append(str(dialect.encoding))
     return f"{table.file}: {', '.join(parts)}"

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from clfbench.data import limits
 from clfbench.data.cells import fold, is_missing_number, is_number, quoted, to_number
@@ -94,9 +95,9 @@ def _count_titles(rows: list[Row], width: int, request: Request) -> int:
     for at, row in enumerate(rows[: min(_MOST_TITLE_ROWS, len(rows) - 1)]):
         filled, below = row.filled, rows[at + 1]
         fits = len(row.cells) == width and len(filled) > usual / 2
-        if (fits and len(filled) > 1) or usual == 1:
-            if not (row.cells[0].startswith("#") and below.cells[0].startswith("#")):
-                break
+        comments = row.cells[0].startswith("#") and below.cells[0].startswith("#")
+        if usual == 1 or (fits and len(filled) > 1 and not comments):
+            break
         alone = len(filled) == 1 and not is_number(filled[0])
         set_off = below.line > row.line + 1 and not any(map(is_number, filled))
         # Anything else above the table may be a damaged row, unless a header comes after it.
@@ -166,7 +167,7 @@ def _used_columns(header: Row | None, body: list[Row], width: int, request: Requ
 
 def _start_of_remarks(used: list[int], body: list[Row], width: int) -> int:
     """Remarks stand past an empty column, beside a few of the rows."""
-    for before, at in zip(used[1:], used[2:], strict=False):
+    for before, at in pairwise(used[1:]):
         if at > before + 1 and sum(row.reach > at for row in body) <= len(body) / 4:
             return at
     return width

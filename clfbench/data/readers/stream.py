@@ -54,7 +54,9 @@ class DataFile:
         if len(sample) == _BLOCK:  # end on a whole character
             sample = sample[: max(sample.rfind(b"\n"), sample.rfind(b"\r"))]
             sample = sample[: len(sample) // 2 * 2] if b"\0" in sample else sample
-        best = from_bytes(sample, cp_isolation=ENCODINGS, threshold=10).best()
+        # A table is no prose, so no reading is ruled out for looking messy.
+        matches = from_bytes(sample, cp_isolation=ENCODINGS, threshold=10)
+        best = min(matches, key=lambda match: match.encoding != "utf_8", default=None)
         if best is None:
             raise InputError(
                 f"{self.name}: is a binary file, or text in none of UTF-8, UTF-16, Windows-1252 "
@@ -98,3 +100,7 @@ class DataFile:
                         f"{limits.LINE_CHARACTERS:,} characters."
                     )
                 yield block + rest
+
+    def lines(self, encoding: str) -> Iterator[str]:
+        for block in self.blocks(encoding, _BLOCK):
+            yield from block.removesuffix("\n").split("\n")

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from clfbench.data.cells import number_text, quoted
+from clfbench.data.readers.extent import check_extent
 from clfbench.data.readers.layout import SAMPLE_ROWS, Row, find_decimal, find_layout
 from clfbench.data.readers.stream import DataFile
 from clfbench.data.table import Column, ColumnIndex, Request, Table, text_column
@@ -22,6 +23,8 @@ def read_workbook(file: DataFile, request: Request) -> Iterator[Table]:
 
     with file.open() as stream:
         content = io.BytesIO(stream.read())
+    check_extent(content, file.name)
+    content.seek(0)
     try:
         book = CalamineWorkbook.from_filelike(content)
         names = [_find_sheet(name, book.sheet_names, file) for name in request.dialect.sheet] or [

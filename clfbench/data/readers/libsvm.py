@@ -1,0 +1,86 @@
+"""LIBSVM's lines of `label index:value ...`, through scikit-learn."""
+
+import io
+from collections.abc import Iterator
+
+import numpy as np
+from scipy import sparse
+
+from clfbench.data import limits
+from clfbench.data.cells import quoted
+from clfbench.data.readers.stream import DataFile
+from clfbench.data.table import Request, Table, text_column
+from clfbench.errors import InputError
+
+_BLOCK_CHARACTERS = 2**22
+_LABEL = "label"
+
+
+def read_libsvm(file: DataFile, request: Request) -> Iterator[Table]:
+    """A feature is named after its index."""
+    blocks = _blocks(file, request.dialect.encoding or "utf-8")
+    names = tuple(name for name in request.expected if name != _LABEL)
+    if not names or not all(map(str.isdecimal, names)):
+        held = list(blocks)
+        if not held:
+            raise InputError(f"{file.name}: is empty.")
+        first = 0 if any((matrix.indices == 0).any() for matrix, _, _ in held) else 1
+        names = tuple(map(str, range(first, max(matrix.shape[1] for matrix, _, _ in held))))
+        blocks = iter(held)
+    wanted = np.array(names, dtype=np.int64)
+    for matrix, labels, lines in blocks:
+        matrix.resize(len(lines), max(matrix.shape[1], wanted.max(initial=0) + 1))
+        known = matrix[:, wanted]
+        unseen = f"{file.name}: features that the training file does not have are left out."
+        yield Table(
+            file.name,
+            {_LABEL: text_column(labels)},
+            np.array(lines),
+            request.dialect,
+            ((0, f"{file.name}, line"),),
+            notes=(unseen,) if known.nnz < matrix.nnz else (),
+            matrix=known,
+            matrix_names=names,
+        )
+
+
+def _blocks(
+    file: DataFile, encoding: str
+) -> Iterator[tuple[sparse.csr_matrix, list[str], list[int]]]:
+    number = 0
+    for block in file.blocks(encoding, _BLOCK_CHARACTERS):
+        labels, bodies, lines = [], [], []
+        for line in block.removesuffix("\n").split("\n"):
+            number += 1
+            if not (text := line.partition("#")[0].strip()):
+                continue
+            label = text.split(None, 1)[0]
+            if "," in label:
+                raise InputError(
+                    f"{file.name}, line {number}: has several labels, {quoted(label)}. "
+                    "Give each row one class."
+                )
+            labels.append("" if ":" in label else label)
+            bodies.append(text.removeprefix(labels[-1]))
+            lines.append(number)
+        if lines:
+            yield _parse(bodies, lines, file), labels, lines
+
+
+def _parse(bodies: list[str], lines: list[int], file: DataFile) -> sparse.csr_matrix:
+    from sklearn.datasets import load_svmlight_file
+
+    # The labels are kept as they are spelled, so scikit-learn is given a stand-in.
+    content = io.BytesIO("".join(f"0 {body}\n" for body in bodies).encode())
+    try:
+        matrix = sparse.csr_matrix(load_svmlight_file(content, zero_based=True)[0])
+    except (ValueError, OverflowError) as error:
+        if half := len(lines) // 2:  # it does not say which line, so halve until one is left
+            _parse(bodies[:half], lines[:half], file)
+            _parse(bodies[half:], lines[half:], file)
+        raise InputError(
+            f"{file.name}, line {lines[0]}: {quoted(bodies[0].strip())} is not LIBSVM's "
+            f"index:value pairs, in rising order of index ({str(error).rstrip('.')[:80]})."
+        ) from error
+    limits.check_count(file.name, matrix.shape[1] - 1, limits.SPARSE_COLUMNS, "columns")
+    return matrix
