@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from clfbench import __version__
-from clfbench.cli import compare, console
+from clfbench.cli import compare, console, report
 from clfbench.errors import InputError
 
 app = typer.Typer(
@@ -18,6 +18,7 @@ app = typer.Typer(
 )
 
 app.command()(compare.compare)
+app.command()(report.report)
 
 
 def _print_version(wanted: bool) -> None:

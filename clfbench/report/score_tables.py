@@ -33,7 +33,7 @@ def run_tables(lineup: Lineup) -> list[Table]:
         tables = [_methods_by_metrics(main, rest), *_training_tables(lineup)]
         return _with_differences(tables, main)
     # The metric that is ranked by comes last, so that its conclusion stays on the screen.
-    return [*_training_tables(lineup), *map(_side_table, rest), datasets_by_methods(main)]
+    return [*_training_tables(lineup), *map(side_table, rest), datasets_by_methods(main)]
 
 
 def comparison_tables(comparison: Comparison) -> list[Table]:
@@ -134,7 +134,7 @@ def _protocol(lineup: Lineup) -> str:
     return f", mean ± sd of {count} {over}"
 
 
-def _side_table(comparison: Comparison) -> Table:
+def side_table(comparison: Comparison) -> Table:
     table = datasets_by_methods(comparison)
     rows = [[replace(c, marks=c.marks.replace(AT_MAJORITY, "")) for c in row] for row in table.rows]
     return replace(table, rows=rows, notes=wording.gap_notes(comparison), conclusion="")

@@ -1,0 +1,77 @@
+"""What all figures share: a style fit for print, and saving."""
+
+import io
+import math
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import matplotlib
+from matplotlib import font_manager
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from clfbench.errors import InputError
+from clfbench.files import replacing
+
+# Okabe and Ito's colours, which stay apart for colour-blind readers.
+COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000", "#999999"]
+
+# Each format with the date left out, so that the same figure is the same file.
+_METADATA: dict[str, dict[str, None]] = {
+    "svg": {"Date": None},
+    "png": {},
+    "pdf": {"CreationDate": None},
+}
+_WIDE_FONTS = ["Noto Sans CJK SC", "Noto Sans CJK JP", "PingFang SC", "Microsoft YaHei"]
+
+
+@contextmanager
+def styled() -> Iterator[None]:
+    """Draw and save inside this. It also serves as a decorator: `@styled()`."""
+    installed = set(font_manager.get_font_names())
+    style: dict[Any, Any] = {
+        "font.family": ["DejaVu Sans", *(name for name in _WIDE_FONTS if name in installed)],
+        "font.size": 9,
+        "text.parse_math": False,  # a $ in a user's name stays a $
+        "text.usetex": False,
+        "axes.titlesize": 9,
+        "axes.spines.top": False,
+        "axes.spines.right": False,
+        "legend.frameon": False,
+        "svg.hashsalt": "clfbench",
+        "pdf.fonttype": 42,
+    }
+    with matplotlib.rc_context(style), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing from")
+        yield
+
+
+def panels(count: int, width: float, height: float, across: int = 3) -> tuple[Figure, list[Axes]]:
+    """A figure of `count` panels, each of this size in inches."""
+    down = math.ceil(count / across)
+    across = math.ceil(count / down)
+    figure = Figure(figsize=(width * across, height * down + 0.5), layout="constrained")
+    return figure, [figure.add_subplot(down, across, i + 1) for i in range(count)]
+
+
+def image_format(path: Path) -> str:
+    kind = path.suffix.lower().removeprefix(".")
+    if kind not in _METADATA:
+        raise InputError(f"{path}: a figure's name must end in .png, .svg or .pdf.")
+    return kind
+
+
+@styled()
+def image_bytes(figure: Figure, kind: str) -> bytes:
+    image = io.BytesIO()
+    figure.savefig(image, format=kind, dpi=200, bbox_inches="tight", metadata=_METADATA[kind])
+    return image.getvalue()
+
+
+def save_figure(figure: Figure, path: Path) -> None:
+    image = image_bytes(figure, image_format(path))
+    with replacing(path) as scratch:
+        scratch.write_bytes(image)
