@@ -1,0 +1,236 @@
+import json
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+from scipy import stats
+from stored_runs import FAILED, UNDEFINED, store_run
+
+LOW, HIGH = [0.70, 0.72, 0.71, 0.74, 0.69], [0.90, 0.93, 0.90, 0.95, 0.91]
+NEAR_LOW = [0.72, 0.70, 0.73, 0.73, 0.70]
+
+
+@pytest.fixture
+def tables(cli):
+    def read(*arguments):
+        done = cli("compare", *arguments, "--format", "json")
+        assert done.code == 0, done.err
+        return json.loads(done.out)["tables"]
+
+    return read
+
+
+def by_method(table):
+    return {row["method"]: row for row in table["rows"]}
+
+
+def prose(done):
+    return " ".join(done.out.split())
+
+
+def test_cells_hold_the_corrected_test_with_holms_correction(tables):
+    store_run("r", {"d": {"base": LOW, "good": HIGH, "near": NEAR_LOW}})
+    [table] = tables("r")
+    gains = np.subtract(HIGH, LOW)
+    p = 2 * stats.t.sf(gains.mean() / np.sqrt(gains.var(ddof=1) * (1 / 5 + 20 / 80)), 4)
+    good, near = by_method(table)["good"], by_method(table)["near"]
+    assert (good["mean"], good["sd"]) == pytest.approx((0.918, np.std(HIGH, ddof=1)))
+    assert (good["p"], good["p_holm"]) == pytest.approx((p, 2 * p))
+    assert (good["verdict"], good["best"], near["verdict"]) == ("better", True, "tie")
+    assert table["conclusion"] == "In accuracy, good is significantly better than base on d."
+
+
+def test_baseline_and_dataset_options(tables):
+    store_run("r", {d: {"base": LOW, "good": HIGH} for d in "def"})
+    [table] = tables("r", "--baseline", "good", "--dataset", "d", "--dataset", "f")
+    assert [r["dataset"] for r in table["rows"] if r["verdict"] == "worse"] == ["d", "f"]
+    assert "2 datasets are too few" in table["conclusion"]
+
+
+def test_lower_is_better_turns_everything_round(tables):
+    store_run("r", {d: {"base": HIGH, "good": LOW} for d in "abcdef"}, metric="brier", majority=0.8)
+    [table] = tables("r")
+    good = by_method(table)["good"]
+    assert (good["best"], good["verdict"]) == (True, "better")
+    assert table["ranking"]["mean_ranks"] == {"base": 2, "good": 1}
+    assert table["means"]["good"] == pytest.approx(np.mean(LOW))
+    assert table["against_baseline"]["good"]["by_mean"] == {"wins": 6, "ties": 0, "losses": 0}
+    assert table["conclusion"] == "Over 6 datasets good is significantly better than base."
+    assert any("base does no better than always" in note for note in table["notes"])
+
+
+def test_holes_are_shown_and_left_out_of_the_ranks(cli, tables):
+    whole = {"a": LOW, "b": HIGH}
+    scores = {"d1": whole, "d2": whole, "absent": {"a": LOW}}
+    scores["broken"] = {"a": LOW, "b": [FAILED] * 5}
+    scores["partly"] = {"a": LOW, "b": [*HIGH[:4], FAILED]}
+    scores["undefined"] = {"a": LOW, "b": [UNDEFINED] * 5}
+    store_run("r", scores, unavailable={"gone": "Fetch it."})
+    [table] = tables("r")
+    assert table["ranking"]["n_datasets"] == 2
+    holes = [row for row in table["rows"] if row["method"] == "b"][2:]
+    assert [row["status"] for row in holes] == ["missing", "failed", "failed", "missing", "missing"]
+    assert not any(row["best"] or row["p"] for row in holes)
+    text = prose(cli("compare", "r"))
+    for words in ("not run", "failed in 1 of 5 splits: ValueError", "one class only", "Fetch it."):
+        assert words in text
+
+
+def test_a_method_that_failed_everywhere_does_not_empty_the_ranks(tables):
+    store_run("r", {d: {"a": LOW, "b": HIGH, "c": [FAILED] * 5} for d in "de"})
+    assert tables("r")[0]["ranking"]["mean_ranks"] == {"a": 2, "b": 1}
+
+
+def test_runs_that_share_a_method_share_a_table_and_its_column(tables):
+    store_run("all/1", {"d": {"a": LOW, "b": HIGH}})
+    store_run(
+        "all/deep/2",
+        {"d": {"a": LOW, "c": HIGH}},
+        settings={"a": {"classifier": {"name": "svm", "C": 1.0}}},
+    )
+    store_run("all/other", {"d": {"z": LOW}})
+    joined, alone = tables("all")
+    assert list(by_method(joined)) == ["a", "b", "c"]
+    assert by_method(joined)["c"]["verdict"] == "better"
+    assert list(by_method(alone)) == ["z"]
+    assert len(tables("all/1", "all/other")) == 1
+
+
+def test_one_name_for_two_settings_is_never_merged(tables):
+    store_run("x", {"d": {"a": LOW}})
+    store_run("y", {"d": {"a": HIGH}}, settings={"a": {"classifier": {"name": "svm", "C": 2}}})
+    [table] = tables("x", "y")
+    assert list(by_method(table)) == ["a (x)", "a (y)"]
+    assert any("classifier.C" in note for note in table["notes"])
+
+
+def test_equal_settings_with_other_scores_are_pointed_out(tables):
+    store_run("x", {"d": {"a": LOW}})
+    store_run("y", {"d": {"a": HIGH}})
+    assert any("but other scores" in note for note in tables("x", "y")[0]["notes"])
+
+
+@pytest.mark.parametrize(("change", "why"), [({"seed": 1}, "splits"), ({"checksum": "x"}, "data")])
+def test_unpaired_runs_are_not_tested(tables, change, why):
+    store_run("x", {"d": {"a": LOW}})
+    store_run("y", {"d": {"b": HIGH}}, **change)
+    [table] = tables("x", "y")
+    assert not any(row["p"] or row["best"] for row in table["rows"])
+    assert any(f"the {why} differ" in note for note in table["notes"])
+
+
+def test_a_dataset_split_anew_is_not_a_new_dataset(tables):
+    for seed in range(6):
+        store_run(f"r/{seed}", {"d": {"a": LOW, "b": HIGH}}, seed=seed)
+    [table] = tables("r")
+    assert table["ranking"] is None
+    assert table["against_baseline"]["b"]["by_mean"]["wins"] == 1
+
+
+def fixed_split(metric, values, with_predictions=True):
+    actual = ["a", "b"] * 50
+
+    def wrong_on(count):
+        predicted = ["b" if label == "a" else "a" for label in actual[:count]] + actual[count:]
+        return actual, predicted, [1.0 if label == "b" else -1.0 for label in predicted]
+
+    made = {"d": {"a": [wrong_on(20)] * 3, "b": [wrong_on(2), wrong_on(18), wrong_on(10)]}}
+    made = made if with_predictions else None
+    store_run("r", {"d": values}, metric=metric, split="fixed", predictions=made)
+
+
+SEEDED = {"a": [0.8] * 3, "b": [0.98, 0.82, 0.9]}
+
+
+def test_a_fixed_split_gets_mcnemars_test_on_the_median_trial(tables):
+    fixed_split("accuracy", SEEDED)
+    row = by_method(tables("r")[0])["b"]
+    assert (row["test"], row["p"]) == ("McNemar's test", pytest.approx(2 * 0.5**10))
+
+
+@pytest.mark.parametrize("metric", ["f1", "roc_auc"])
+def test_other_metrics_get_the_bootstrap(tables, metric):
+    fixed_split(metric, SEEDED)
+    row = by_method(tables("r")[0])["b"]
+    assert (row["test"], row["verdict"]) == ("paired bootstrap", "better")
+    assert row["low"] < row["difference"] == pytest.approx(0.1)
+
+
+def test_without_predictions_it_says_which_test_cannot_be_made(cli):
+    fixed_split("accuracy", SEEDED, with_predictions=False)
+    assert "McNemar's test needs predictions.csv" in prose(cli("compare", "r"))
+
+
+def test_predictions_cut_short_are_refused(cli):
+    fixed_split("accuracy", SEEDED)
+    path = Path("r/predictions.csv")
+    path.write_text("".join(path.read_text().splitlines(keepends=True)[:-5]))
+    done = cli("compare", "r")
+    assert (done.code, "predictions.csv is damaged" in done.err) == (2, True)
+
+
+def test_bare_it_takes_the_users_runs_and_skips_the_published(cli):
+    store_run("results/mine", {"my-data": {"a": LOW}})
+    store_run("results/published/theirs", {"their-data": {"a": LOW}})
+    done = cli("compare")
+    assert "my-data" in done.out and "their-data" not in done.out
+    assert "results/mine" in done.err
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        (["nowhere"], "nowhere is not a folder"),
+        (["r", "--metric", "acuracy"], "Did you mean 'accuracy'"),
+        (["r", "--baseline", "bas"], "Did you mean 'base'"),
+        (["r", "--dataset", "wien"], "Did you mean 'wine'"),
+        (["r", "--max-drop", "0.1"], "--against"),
+        (["r", "--against", "r", "--max-drop", "2"], "fraction"),
+        (["--against", "r"], "name the new results"),
+    ],
+)
+def test_bad_usage(cli, arguments, words):
+    store_run("r", {"wine": {"base": LOW}})
+    done = cli("compare", *arguments)
+    assert (done.code, done.out) == (2, "")
+    assert words in done.err
+
+
+@pytest.mark.parametrize("name", ["run.json", "trials.csv", "details.jsonl"])
+@pytest.mark.parametrize("damage", ["lost", "cut"])
+def test_a_damaged_run_is_refused_even_in_a_subfolder(cli, name, damage):
+    store_run("all/good", {"d": {"a": LOW}})
+    path = store_run("all/bad", {"d": {"a": LOW}}).path / name
+    path.unlink() if damage == "lost" else path.write_bytes(path.read_bytes()[:130])
+    done = cli("compare", "all")
+    assert (done.code, "all/bad" in done.err) == (2, True)
+
+
+def test_a_newer_format_is_refused(cli):
+    path = store_run("r", {"d": {"a": LOW}}).path / "run.json"
+    path.write_text(path.read_text().replace('"format_version": 1', '"format_version": 99'))
+    done = cli("compare", "r")
+    assert (done.code, "Upgrade" in done.err) == (2, True)
+
+
+def test_a_suite_fits_eighty_columns_in_one_block(cli):
+    random = np.random.default_rng(0)
+    methods = ["rbf_svm", "paper_kernel", "adaptive_kernel", "random_forest", "boosting", "xrfm"]
+    scores = {f"dataset-no-{i}": {m: random.random(10) for m in methods} for i in range(35)}
+    store_run("r", scores)
+    out = cli("compare", "r").out
+    assert max(map(len, out.splitlines())) <= 80
+    for dataset, row in scores.items():
+        [line] = re.findall(f"^{dataset} .*", out, re.MULTILINE)
+        assert re.findall(r"\d+\.\d", line)[:6] == [f"{100 * v.mean():.1f}" for v in row.values()]
+
+
+def test_it_imports_nothing_slow():
+    fixed_split("f1", SEEDED)
+    command = [sys.executable, "-X", "importtime", "-m", "clfbench", "compare", "r"]
+    done = subprocess.run(command, capture_output=True, text=True, check=True)
+    assert "pandas" in done.stderr
+    assert not re.search(r"\| +(sklearn|numba|matplotlib|scipy\.stats)$", done.stderr, re.MULTILINE)
