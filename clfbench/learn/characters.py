@@ -1,0 +1,52 @@
+"""A text column as sparse features: one for each character at each position."""
+
+from typing import Self
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+from sklearn.base import BaseEstimator
+
+LONGEST = 200
+_CODE_BITS = 21  # of a Unicode code point
+
+
+class Characters(BaseEstimator):
+    """`skip` leaves out leading characters, such as a surname.
+
+    With `last`, only that many are kept, counted from the end, and a shorter text is led by
+    blanks, which are features too. Without it positions count from the start, up to 200.
+    """
+
+    def __init__(self, *, column: str, skip: int = 0, last: int | None = None) -> None:
+        self.column = column
+        self.skip = skip
+        self.last = last
+
+    def _keys(self, X: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
+        """Every character as position and code point in one number, and each text's length."""
+        values = X[self.column].to_numpy(object, na_value="")
+        if self.last is None:
+            texts = [value[self.skip : self.skip + LONGEST] for value in values]
+        else:
+            texts = [value[self.skip :][-self.last :].rjust(self.last) for value in values]
+        lengths = np.fromiter(map(len, texts), np.int64, len(texts))
+        codes = np.frombuffer("".join(texts).encode("utf-32-le"), "<u4")
+        positions = np.arange(len(codes)) - np.repeat(lengths.cumsum() - lengths, lengths)
+        return (positions << _CODE_BITS) | codes, lengths
+
+    def fit(self, X: pd.DataFrame) -> Self:
+        self.keys_ = np.sort(pd.unique(self._keys(X)[0]))
+        return self
+
+    def transform(self, X: pd.DataFrame) -> sparse.csr_matrix:
+        keys, lengths = self._keys(X)
+        feature = pd.Index(self.keys_).get_indexer(keys)
+        known = feature >= 0
+        row = np.repeat(np.arange(len(X)), lengths)[known]
+        shape = (len(X), len(self.keys_))
+        return sparse.csr_matrix((np.ones(len(row)), (row, feature[known])), shape=shape)
+
+    def get_feature_names_out(self) -> list[str]:
+        positions, codes = np.divmod(self.keys_, 1 << _CODE_BITS)
+        return [f"{self.column}[{p}]={chr(c)}" for p, c in zip(positions, codes, strict=True)]

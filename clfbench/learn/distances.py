@@ -1,0 +1,203 @@
+"""Distances between rows. With Δ = x − x′:
+
+    sqeuclidean     Σ Δ²
+    minkowski       (Σ |Δ|^p)^(1/p), 1 ≤ p ≤ 2
+    mixed           Σ Δ² + λ Σ |Δ|
+    reweighted_l1   Σ Δ² + λ Σ u |Δ|, with u ∝ 1 / (s + δ) and of mean 1
+
+s is a feature's mean absolute deviation from its class's mean. The last two reconstruct the
+distance of Liang, Guo and Sheng. All are conditionally negative definite.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+import numpy as np
+from scipy import sparse
+
+from clfbench.learn.compiled import compiled
+from clfbench.learn.validation import (
+    Matrix,
+    is_number,
+    require,
+    require_one_of,
+    require_positive,
+)
+
+# The sums that the compiled loops know. Saved models hold these numbers.
+SQUARES, SQUARES_AND_L1, POWERS, PRODUCTS = range(4)
+
+_BLOCK_VALUES = 32_768  # of the right-hand rows at a time, so that they stay in the CPU's cache
+_NARROW = 1_000
+
+
+@dataclass(eq=False)
+class Distance:
+    """A fitted distance; by default the squared Euclidean one. PRODUCTS stands for x·x′."""
+
+    form: int = SQUARES
+    p: float = 2.0
+    l1: np.ndarray = field(default_factory=lambda: np.zeros(0))  # λu
+
+    def __call__(self, left: Matrix, right: Matrix) -> np.ndarray:
+        """The matrix of distances from each row of `left` to each row of `right`."""
+        if stays_sparse(left) or stays_sparse(right):
+            return self._between_sparse(sparse.csr_matrix(left), sparse.csc_matrix(right))
+        left, right = dense(left), dense(right)
+        out = np.empty((len(left), len(right)))
+        step = max(256, _BLOCK_VALUES // max(1, right.shape[1]))
+        for start in range(0, len(right), step):
+            columns = dense(right[start : start + step].T)
+            _fill_block(left, columns, self.form, self.p, self.l1, out, start)
+        return out
+
+    def _between_sparse(self, left: sparse.csr_matrix, right: sparse.csc_matrix) -> np.ndarray:
+        if self.form == PRODUCTS:
+            return (left @ right.T).toarray()
+        out = np.empty((left.shape[0], right.shape[0]))
+        l1 = self.l1 if self.form == SQUARES_AND_L1 else np.zeros(left.shape[1])
+        _fill_sparse(_parts(left), _parts(right), self.p, l1, out)
+        return out ** (1 / self.p) if self.form == POWERS else out
+
+
+def stays_sparse(X: Matrix) -> bool:
+    """Whether X is sparse, and too wide for a dense working copy to be the quicker way."""
+    return sparse.issparse(X) and X.shape[1] > _NARROW
+
+
+def dense(X: Matrix) -> np.ndarray:
+    """X in the one array layout that the loops are compiled for."""
+    values = X if isinstance(X, np.ndarray) else X.toarray()
+    return np.require(values, np.float64, ["C", "W", "E"])
+
+
+def _parts(X: Matrix) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    X = X.astype(np.float64)
+    assert not isinstance(X, np.ndarray)
+    X.sum_duplicates()
+    return X.indptr.astype(np.int64), X.indices.astype(np.int64), X.data
+
+
+def l1_weights(X: Matrix, labels: np.ndarray, delta: float) -> np.ndarray:
+    """u: large for a feature that varies little within the classes."""
+    deviation = np.zeros(X.shape[1])
+    for label in np.unique(labels):
+        rows = X[labels == label]
+        mean = np.asarray(rows.mean(axis=0)).ravel()
+        if isinstance(rows, np.ndarray):
+            deviation += np.abs(rows - mean).sum(axis=0)
+        else:  # as if all were zero, then corrected for the stored values
+            change = np.abs(rows.data - mean[rows.indices]) - np.abs(mean[rows.indices])
+            deviation += rows.shape[0] * np.abs(mean)
+            deviation += np.bincount(rows.indices, change, minlength=X.shape[1])
+    inverse = 1 / (deviation / X.shape[0] + delta)
+    return inverse / inverse.mean()
+
+
+# name -> (X, labels, p, λ, δ) -> the fitted distance
+DISTANCES: dict[str, Callable[[Matrix, np.ndarray, float, float, float], Distance]] = {
+    "sqeuclidean": lambda X, labels, p, weight, delta: Distance(),
+    "minkowski": lambda X, labels, p, weight, delta: Distance(POWERS, p),
+    "mixed": lambda X, labels, p, weight, delta: Distance(
+        SQUARES_AND_L1, l1=np.full(X.shape[1], weight)
+    ),
+    "reweighted_l1": lambda X, labels, p, weight, delta: Distance(
+        SQUARES_AND_L1, l1=weight * l1_weights(X, labels, delta)
+    ),
+}
+
+
+def fit_distance(
+    name: str,
+    X: Matrix,
+    labels: np.ndarray,
+    *,
+    p: float = 2.0,
+    l1_weight: float = 1.0,
+    delta: float = 0.1,
+) -> Distance:
+    require_one_of("distance", name, DISTANCES)
+    why = "from 1 to 2, as the kernels are not positive definite above 2"
+    require(is_number(p) and 1 <= p <= 2, "p", p, why)
+    require(is_number(l1_weight) and l1_weight >= 0, "l1_weight", l1_weight, "at least 0")
+    require_positive("delta", delta)
+    return DISTANCES[name](X, labels, float(p), float(l1_weight), float(delta))
+
+
+@compiled
+def distance_row(
+    x: np.ndarray, columns: np.ndarray, form: int, p: float, l1: np.ndarray, out: np.ndarray
+) -> None:
+    """out[t] = d(x, columns[:, t]). Stored and on-demand rows both come from here, bit for bit."""
+    n = len(out)
+    for t in range(n):
+        out[t] = 0.0
+    for k in range(len(x)):
+        value = x[k]
+        if form == SQUARES or (form == POWERS and p == 2.0):
+            for t in range(n):
+                gap = columns[k, t] - value
+                out[t] += gap * gap
+        elif form == SQUARES_AND_L1:
+            weight = l1[k]
+            for t in range(n):
+                gap = abs(columns[k, t] - value)
+                out[t] += gap * (gap + weight)
+        elif form == PRODUCTS:
+            for t in range(n):
+                out[t] += columns[k, t] * value
+        elif p == 1.0:
+            for t in range(n):
+                out[t] += abs(columns[k, t] - value)
+        else:
+            for t in range(n):
+                out[t] += abs(columns[k, t] - value) ** p
+    if form == POWERS and p == 2.0:
+        for t in range(n):
+            out[t] = np.sqrt(out[t])
+    elif form == POWERS and p != 1.0:
+        for t in range(n):
+            out[t] = out[t] ** (1.0 / p)
+
+
+@compiled
+def _fill_block(
+    left: np.ndarray,
+    columns: np.ndarray,
+    form: int,
+    p: float,
+    l1: np.ndarray,
+    out: np.ndarray,
+    start: int,
+) -> None:
+    for i in range(len(left)):
+        distance_row(left[i], columns, form, p, l1, out[i, start : start + columns.shape[1]])
+
+
+@compiled
+def _term(gap: float, p: float, weight: float) -> float:
+    return abs(gap) * (abs(gap) + weight) if p == 2.0 else abs(gap) ** p
+
+
+@compiled
+def _fill_sparse(left: tuple, right: tuple, p: float, l1: np.ndarray, out: np.ndarray) -> None:
+    """Each row's distance from the origin, summed, then corrected where both have a value."""
+    row_start, feature, left_values = left
+    column_start, row, right_values = right
+    from_origin = np.zeros(out.shape[1])
+    for k in range(len(l1)):
+        for b in range(column_start[k], column_start[k + 1]):
+            from_origin[row[b]] += _term(right_values[b], p, l1[k])
+    for i in range(len(out)):
+        own = 0.0
+        for t in range(out.shape[1]):
+            out[i, t] = 0.0
+        for a in range(row_start[i], row_start[i + 1]):
+            k, x = feature[a], left_values[a]
+            alone = _term(x, p, l1[k])
+            own += alone
+            for b in range(column_start[k], column_start[k + 1]):
+                z = right_values[b]
+                out[i, row[b]] += _term(x - z, p, l1[k]) - (alone + _term(z, p, l1[k]))
+        for t in range(out.shape[1]):
+            out[i, t] = max(out[i, t] + (own + from_origin[t]), 0.0)

@@ -1,0 +1,122 @@
+"""The perceptron's inner loops. One against the rest: all the machines see each row together.
+
+Machine m is positive for the label `targets[m]`. `weights` has a column for each machine and the
+intercept in its last row. `lag` sums each change times the steps before it, so the mean of the
+weights over T steps is weights − lag / T.
+"""
+
+import numpy as np
+
+from clfbench.learn.compiled import compiled
+from clfbench.learn.distances import dense
+from clfbench.learn.gram_rows import GramRows, add_row
+from clfbench.learn.validation import Matrix
+
+
+def flatten(X: Matrix) -> tuple[np.ndarray, np.ndarray, np.ndarray, bool]:
+    """Row starts, features and values, as in CSR. Dense rows share one list of features."""
+    n, width = X.shape
+    if isinstance(X, np.ndarray):
+        return np.arange(n + 1) * width, np.arange(width, dtype=np.uint32), dense(X).ravel(), False
+    return X.indptr.astype(np.int64), X.indices.astype(np.uint32), dense(X.data), True
+
+
+@compiled
+def primal_epoch(
+    flat: tuple,
+    labels: np.ndarray,
+    order: np.ndarray,
+    targets: np.ndarray,
+    rate: float,
+    learning: np.ndarray,
+    steps: np.ndarray,
+    weights: np.ndarray,
+    lag: np.ndarray,
+    log: np.ndarray,
+) -> int:
+    """Return the number of updates. `log` gets each one's step × machines + machine."""
+    starts, features, values, is_sparse = flat
+    k, count = len(targets), 0
+    scores = np.empty(k)
+    # Gathered first: in this loop the CPU overlaps the cache misses that shuffling causes.
+    first, last, shuffled = np.empty_like(order), np.empty_like(order), np.empty_like(order)
+    for step in range(len(order)):
+        i = order[step]
+        first[step], last[step], shuffled[step] = starts[i], starts[i + 1], labels[i]
+    for step in range(len(order)):
+        start, stop = first[step], last[step]
+        shift = 0 if is_sparse else start
+        if k == 1:
+            total = 0.0
+            for a in range(start, stop):
+                total += weights[features[a - shift], 0] * values[a]
+            scores[0] = total
+        else:
+            for m in range(k):
+                scores[m] = 0.0
+            for a in range(start, stop):
+                feature, value = features[a - shift], values[a]
+                for m in range(k):
+                    scores[m] += weights[feature, m] * value
+        for m in range(k):
+            sign = 1.0 if shuffled[step] == targets[m] else -1.0
+            if sign * (scores[m] + weights[-1, m]) <= 0 and learning[m]:
+                change, before = rate * sign, steps[m] + step
+                for a in range(start, stop):
+                    weights[features[a - shift], m] += change * values[a]
+                    lag[features[a - shift], m] += before * change * values[a]
+                weights[-1, m] += change
+                lag[-1, m] += before * change
+                log[count] = step * k + m
+                count += 1
+    return count
+
+
+@compiled
+def dual_epoch(
+    rows: GramRows,
+    sums: np.ndarray,
+    lag_sums: np.ndarray,
+    labels: np.ndarray,
+    order: np.ndarray,
+    targets: np.ndarray,
+    rate: float,
+    learning: np.ndarray,
+    steps: np.ndarray,
+    weights: np.ndarray,
+    lag: np.ndarray,
+    log: np.ndarray,
+) -> int:
+    """As `primal_epoch`, with a weight for each row. `sums[m]` is kept at K × `weights[:, m]`."""
+    k, count = len(targets), 0
+    for step in range(len(order)):
+        i = order[step]
+        for m in range(k):
+            sign = 1.0 if labels[i] == targets[m] else -1.0
+            if sign * (sums[m, i] + weights[-1, m]) <= 0 and learning[m]:
+                change, before = rate * sign, steps[m] + step
+                add_row(rows, i, change, sums[m])
+                add_row(rows, i, before * change, lag_sums[m])
+                for place in (i, len(weights) - 1):
+                    weights[place, m] += change
+                    lag[place, m] += before * change
+                log[count] = step * k + m
+                count += 1
+    return count
+
+
+@compiled
+def loss_and_accuracy(
+    sums: np.ndarray, intercepts: np.ndarray, labels: np.ndarray, targets: np.ndarray
+) -> tuple[float, np.ndarray]:
+    """The mean of max(0, −y·score) over rows and machines, and each machine's accuracy."""
+    loss, accuracy = 0.0, np.empty(len(targets))
+    for m in range(len(targets)):
+        right = 0
+        for i in range(len(labels)):
+            score, positive = sums[m, i] + intercepts[m], labels[i] == targets[m]
+            wrong = (score > 0) != positive
+            loss += abs(score) * wrong
+            right += not wrong
+        accuracy[m] = right / len(labels)
+    return loss / sums.size, accuracy

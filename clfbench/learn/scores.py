@@ -1,0 +1,27 @@
+"""A fitted classifier's scores, with a column for every class of the dataset."""
+
+from typing import Any
+
+import numpy as np
+
+
+def scores_of(
+    classifier: Any, X: Any, n_classes: int, *, probabilities: bool = False
+) -> np.ndarray | None:
+    """`decision_function`, or else `predict_proba`; the other way round with `probabilities`."""
+    methods = ["decision_function", "predict_proba"]
+    for method in reversed(methods) if probabilities else methods:
+        if hasattr(classifier, method):
+            scores = np.asarray(getattr(classifier, method)(X), float)
+            if scores.ndim == 1 or scores.shape[1] == len(classifier.classes_):
+                return for_all_classes(scores, classifier.classes_, n_classes)
+    return None
+
+
+def for_all_classes(scores: np.ndarray, trained: np.ndarray, n_classes: int) -> np.ndarray:
+    """A class with no training rows has no score: NaN."""
+    if len(trained) == n_classes:
+        return scores
+    spread = np.full((len(scores), n_classes), np.nan)
+    spread[:, trained] = np.column_stack([-scores, scores]) if scores.ndim == 1 else scores
+    return spread
