@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from clfbench import __version__
-from clfbench.cli import compare, console, report
+from clfbench.cli import compare, console, datasets, report
 from clfbench.errors import InputError
 
 app = typer.Typer(
@@ -19,6 +19,7 @@ app = typer.Typer(
 
 app.command()(compare.compare)
 app.command()(report.report)
+app.add_typer(datasets.app, name="datasets")
 
 
 def _print_version(wanted: bool) -> None:

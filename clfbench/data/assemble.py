@@ -5,16 +5,15 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
-from pandas.api.types import union_categoricals
 from scipy import sparse
 
 from clfbench.config.source import Source
 from clfbench.data import labels as label_rules
 from clfbench.data.cells import quoted
-from clfbench.data.columns import holds_numbers, recode, to_categories
+from clfbench.data.columns import holds_numbers, to_categories
 from clfbench.data.dataset import Dataset, table_checksum
 from clfbench.data.schema import Schema, listed
-from clfbench.data.table import ColumnIndex, Request, Table
+from clfbench.data.table import ColumnIndex, Request, Table, stack_text
 from clfbench.errors import InputError
 
 
@@ -36,7 +35,7 @@ def assemble(
     tables = [train]
     if read_test:
         dropped = {index.get(name) for name in source.drop}
-        test = read_test(schema.request(source, *([group] if group else [])))
+        test = read_test(schema.request(source, *filter(None, [group, *dropped])))
         _check_same_columns(train, test, dropped - {group})
         tables.append(test)
         notes += [note for note in test.notes if note not in notes]
@@ -163,7 +162,7 @@ def _joined(
     tables: list[Table], name: str, read: Callable[[Table, str], pd.Categorical]
 ) -> pd.Categorical:
     parts = [read(table, ColumnIndex(table.names).named(name) or name) for table in tables]
-    return recode(union_categoricals(parts), str)
+    return stack_text(parts)
 
 
 def _groups(
@@ -187,8 +186,8 @@ def _stack(parts: list, kept: np.ndarray) -> pd.DataFrame | sparse.csr_matrix:
     columns = {}
     for name, first in parts[0].items():
         if isinstance(first.dtype, pd.CategoricalDtype):
-            joined = union_categoricals([part[name] for part in parts], sort_categories=True)
-            columns[name] = joined[kept].remove_unused_categories()
+            joined = stack_text([part[name].array for part in parts])
+            columns[name] = joined if kept.all() else joined[kept].remove_unused_categories()
         else:
             columns[name] = np.concatenate([part[name] for part in parts])[kept]
     return pd.DataFrame(columns, copy=False)

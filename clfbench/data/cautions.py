@@ -124,7 +124,7 @@ def _spelling_notes(dataset: Dataset) -> list[str]:
     notes = []
     if marks := [name for name in dataset.classes if is_missing_number(name)]:
         notes.append(
-            f"{quoted(marks[0])} is taken as a class. If it means no label, list it under `missing`."
+            f"{quoted(marks[0])} is taken as a class. If it means no label, list it in `missing`."
         )
     columns = {dataset.label: dataset.classes}
     if isinstance(dataset.features, pd.DataFrame):
@@ -133,7 +133,7 @@ def _spelling_notes(dataset: Dataset) -> list[str]:
     for name, texts in columns.items():
         spellings = defaultdict(list)
         for text in texts if len(texts) <= 1000 else ():
-            spellings[re.sub(r"(?<=\w)[ _](?=\w)", "", fold(text))].append(text)
+            spellings[re.sub(r"(?<=\w)[ _](?=\w)|\.$", "", fold(text))].append(text)
         if alike := next((same for same in spellings.values() if len(same) > 1), None):
             notes.append(
                 f"column {quoted(name)} has both {quoted(alike[0])} and {quoted(alike[1])}, which "

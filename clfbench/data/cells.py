@@ -8,6 +8,7 @@ MISSING_TEXT = frozenset({"", "?"})
 # Only among numbers: in a column of words, NA may be North America.
 MISSING_NUMBER = MISSING_TEXT | {"na", "n/a", "#n/a", "<na>", "nan", "null"}
 
+_LONGEST_NUMBER = 400
 _INFINITE = re.compile(r"[-+−]?(inf|infinity|∞)", re.IGNORECASE)
 
 
@@ -23,11 +24,19 @@ def _number_pattern(decimal: str, thousands: str) -> re.Pattern[str]:
 
 _NUMBER = {".": _number_pattern(".", ","), ",": _number_pattern(",", ".")}
 _NOT_DIGIT = re.compile("[^0-9]")
+_FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
+_ACCOUNTANTS_MINUS = re.compile(r"\((.*[0-9].*)\)|(.*[0-9])-")
+
+
+def _plain(text: str) -> str:
+    text = text if text.isascii() else text.translate(_FULL_WIDTH)
+    found = text.endswith((")", "-")) and _ACCOUNTANTS_MINUS.fullmatch(text)
+    return f"-{found[1] or found[2]}" if found else text
 
 
 def to_number(text: str, decimal: str = ".") -> float | None:
     """Read a stripped cell as spreadsheets write numbers: 1,234.5, $12, 45%. None for a word."""
-    found = _NUMBER[decimal].fullmatch(text)
+    found = _NUMBER[decimal].fullmatch(_plain(text))
     if found is None:
         return math.inf if _INFINITE.fullmatch(text) else None
     sign = "-" if found["sign"] in ("-", "−") or found["late_sign"] else ""
@@ -37,7 +46,10 @@ def to_number(text: str, decimal: str = ".") -> float | None:
 
 def is_number(text: str) -> bool:
     """Whether the cell is a number with either decimal mark."""
-    return any(pattern.fullmatch(text) for pattern in _NUMBER.values())
+    if text.isalpha() or len(text) > _LONGEST_NUMBER:
+        return False
+    text = _plain(text)
+    return bool(_NUMBER["."].fullmatch(text) or _NUMBER[","].fullmatch(text))
 
 
 def is_missing_number(text: str) -> bool:
@@ -50,13 +62,15 @@ def number_text(value: float, decimal: str = ".") -> str:
 
 
 def tidy(text: str) -> str:
-    """Remove what cannot be seen: outer spaces, and the way that accents are composed."""
-    return unicodedata.normalize("NFC", text).strip().strip("\ufeff\u200b").strip()
+    """Remove what cannot be seen: outer spaces, no-break spaces, how accents are composed."""
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", text).replace("\xa0", " ").strip(" \ufeff\u200b")
+    return text.strip()
 
 
 def fold(text: str) -> str:
     """The form in which names are compared: letter case and spacing do not count."""
-    return " ".join(tidy(text).casefold().split())
+    return " ".join(tidy(text).translate(_FULL_WIDTH).casefold().split())
 
 
 def quoted(text: str) -> str:

@@ -8,7 +8,7 @@ import pandas as pd
 
 from clfbench.data import cells
 from clfbench.data.cells import quoted
-from clfbench.data.table import Table, as_text
+from clfbench.data.table import Table, as_text, sorted_text
 from clfbench.errors import InputError
 
 _MOST_LEVELS = 10
@@ -17,11 +17,7 @@ _WITH_UNIT = re.compile(r"[-+]?[0-9]+[.,][0-9]+ ?[^\W\d]{1,5}|[-+]?[0-9]+ [^\W\d
 
 def recode(column: pd.Categorical, rename: Callable[[str], str | None]) -> pd.Categorical:
     """Rename each category, None meaning missing. The categories that remain are sorted."""
-    renamed = [*map(rename, column.categories.tolist()), None]
-    texts = sorted({text for text in renamed if text is not None})
-    places: dict[str | None, int] = {text: at for at, text in enumerate(texts)}
-    codes = np.array([places.get(text, -1) for text in renamed])
-    return pd.Categorical.from_codes(codes[column.codes], pd.Index(texts, dtype=object))
+    return sorted_text([*map(rename, column.categories.tolist())], column.codes)
 
 
 def counts_of(column: pd.Categorical) -> np.ndarray:
@@ -44,7 +40,7 @@ def to_numbers(table: Table, name: str) -> np.ndarray:
         column = to_categories(table, name)
         parsed = [
             np.nan if cells.is_missing_number(text) else cells.to_number(text, decimal)
-            for text in column.categories
+            for text in column.categories.tolist()
         ]
         words = np.array([value is None for value in parsed] + [False])[column.codes]
         if words.any():
@@ -74,9 +70,11 @@ def _stray_word(table: Table, name: str, column: pd.Categorical, words: np.ndarr
             f"{start}, and the decimal mark in use is '{table.dialect.decimal or '.'}'. "
             "Correct the cell, or set `decimal`."
         )
+    may_be_header = row == 0 and not others and table.dialect.header
     return InputError(
         f"{start}. Correct it, list it under `missing` if it marks a missing number, "
         "or list the column under `categorical` or `drop`."
+        + (f" If this is the real header, set `header: {table.lines[0]}`." if may_be_header else "")
     )
 
 

@@ -41,13 +41,13 @@ def table_checksum(dataset: Dataset) -> str:
     def add_integers(values: np.ndarray | None) -> None:
         add_text(None if values is None else len(values))
         if values is not None:
-            digest.update(np.ascontiguousarray(values, "<i8"))
+            digest.update(np.ascontiguousarray(values, "<i8").data)
 
     def add_numbers(values: np.ndarray) -> None:
         # Zero and NaN each have several bit patterns. No table holds infinity.
         plain = np.ascontiguousarray(values + 0.0, "<f8")
         plain[np.isnan(plain)] = np.inf
-        digest.update(plain)
+        digest.update(plain.data)
 
     add_text([dataset.feature_names, dataset.classes, dataset.positive])
     for integers in (dataset.labels, dataset.groups, dataset.is_test):
@@ -55,7 +55,7 @@ def table_checksum(dataset: Dataset) -> str:
     if isinstance(dataset.features, pd.DataFrame):
         for _, column in dataset.features.items():
             if isinstance(column.dtype, pd.CategoricalDtype):
-                add_text(list(column.cat.categories))
+                add_text(column.cat.categories.tolist())
                 add_integers(column.cat.codes.to_numpy())
             else:
                 add_numbers(column.to_numpy())

@@ -4,10 +4,10 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
-from pandas.api.types import union_categoricals
 from scipy import sparse
 
 from clfbench.config.source import Dialect
@@ -16,7 +16,7 @@ from clfbench.data.cells import fold, number_text, quoted, tidy
 from clfbench.errors import InputError, suggest
 
 # Numbers that the reader has already parsed, or the cells' own text.
-Column = np.ndarray | pd.Categorical
+Column: TypeAlias = np.ndarray | pd.Categorical
 
 
 @dataclass(frozen=True)
@@ -121,6 +121,24 @@ def as_text(column: Column, decimal: str = ".") -> pd.Categorical:
     return pd.Categorical.from_codes(codes, pd.Index(texts, dtype=object))
 
 
+def sorted_text(texts: Sequence[str | None], codes: np.ndarray) -> pd.Categorical:
+    """The column `texts[codes]` with sorted categories. None, and a code of -1, are missing."""
+    categories = sorted(dict.fromkeys(text for text in texts if text is not None))
+    places: dict[str | None, int] = dict(zip(categories, range(len(categories)), strict=True))
+    narrowest = np.min_scalar_type(-2 - len(categories))
+    recoded = np.array([places.get(text, -1) for text in texts] + [-1], narrowest)
+    return pd.Categorical.from_codes(recoded.take(codes), pd.Index(categories, dtype=object))
+
+
+def stack_text(parts: Sequence[pd.Categorical]) -> pd.Categorical:
+    texts: list[str | None] = []
+    codes = []
+    for part in parts:
+        codes.append(part.codes.astype(np.int32) + (len(texts) + 1))
+        texts += [None, *part.categories.tolist()]
+    return sorted_text(texts, np.concatenate(codes))
+
+
 def join(blocks: Iterable[Table]) -> Table:
     """Put blocks that have the same columns one below the other."""
     tables: list[Table] = []
@@ -141,7 +159,7 @@ def join(blocks: Iterable[Table]) -> Table:
             columns[name] = np.concatenate(parts)
         else:
             decimal = first.dialect.decimal or "."
-            columns[name] = union_categoricals([as_text(part, decimal) for part in parts])
+            columns[name] = stack_text([as_text(part, decimal) for part in parts])
     return replace(
         first,
         columns=columns,

@@ -43,12 +43,17 @@ def read_blocks(file: DataFile, request: Request) -> Iterator[Table]:
     keys["format"] = keys["format"] or _SIGNATURES.get(file.head(4))
     if not request.streamed or keys["format"] == "workbook":
         file.check_size()
+    example = ""
     if keys["format"] not in _SIGNATURES.values():
-        keys["encoding"] = keys["encoding"] or file.detect_encoding()
+        if keys["encoding"] is None:
+            keys["encoding"], word = file.detect_encoding()
+            example = f", as in {quoted(word)}" if keys["encoding"] != "utf-16" else ""
         keys["format"] = keys["format"] or _text_format(file, keys["encoding"])
     notes = []
     if keys["encoding"] not in (None, "utf-8", "ascii"):
-        notes.append(f"{file.name} is read as {keys['encoding']}; `encoding` changes that.")
+        notes.append(
+            f"{file.name} is read as {keys['encoding']}{example}; `encoding` changes that."
+        )
     for table in READERS[keys["format"]](file, replace(request, dialect=Dialect(**keys))):
         yield replace(table, notes=(*notes, *table.notes))
 

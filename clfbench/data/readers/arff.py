@@ -109,7 +109,8 @@ def _table(
     label = _label(file, request, kinds, keel)
     nominal = frozenset(name for name, kind in kinds.items() if isinstance(kind, list))
     rows = [values for _, values in block]
-    matrix, matrix_names, columns = None, [], {}
+    matrix, columns = None, {}
+    matrix_names: list[str] = []
     if isinstance(rows[0], dict):
         apart = request.text_columns(names, label) | {n for n in names if kinds[n] == "STRING"}
         matrix, matrix_names = _matrix(rows, kinds, apart)
@@ -162,7 +163,7 @@ def _matrix(
     """A nominal attribute other than {0,1} gets a column for each value but its first."""
     names: list[str] = []
     numeric: dict[int, int] = {}
-    levels: dict[tuple[int, str], int] = {}
+    levels: dict[tuple[int, str | None], int] = {}
     for at, (name, kind) in enumerate(kinds.items()):
         if name in apart:
             continue

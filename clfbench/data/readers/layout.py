@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import Literal
 
 from clfbench.data import limits
 from clfbench.data.cells import fold, is_missing_number, is_number, quoted, to_number
@@ -35,6 +36,7 @@ class Layout:
     header: Row | None
     first_line: int  # of the data
     width: int  # the cells in a row, empty ones at its end included
+    reach: int  # the cells that a row must have: up to the last column in use
     names: dict[int, str]  # of the columns in use, by place
     beside: int  # the place from which cells are remarks beside the table, or else `width`
     body: list[Row]  # the sample's data rows
@@ -61,12 +63,12 @@ def find_layout(rows: list[Row], request: Request, place: str) -> Layout:
         )
     first, *rest = rows[titles:]
     has_header = _is_header(first, rest, request) if given is None else bool(given)
-    if has_header is None:
+    if has_header is None and rest:
         raise InputError(
             f"{place} {first.line}: cannot tell whether {quoted(', '.join(first.cells))} is a "
             "header or a row of data. Set `header: true` or `header: false`."
         )
-    header, body = (first, rest) if has_header else (None, [first, *rest])
+    header, body = (None, [first, *rest]) if has_header is False else (first, rest)
     if not body:
         raise InputError(f"{place} {first.line}: there is a header, but no row of data below it.")
     if header:
@@ -86,7 +88,7 @@ def find_layout(rows: list[Row], request: Request, place: str) -> Layout:
         notes.append(f"{place} {first.line}: remarks to the right of the table are left out.")
     used = [at for at in used if at < beside]
     names = _names(header, used, request, f"{place} {first.line}")
-    return Layout(header, body[0].line, width, names, beside, body, tuple(notes))
+    return Layout(header, body[0].line, width, used[-1] + 1, names, beside, body, tuple(notes))
 
 
 def _count_titles(rows: list[Row], width: int, request: Request) -> int:
@@ -122,10 +124,11 @@ def _is_header(first: Row, body: list[Row], request: Request) -> bool | None:
     for at, cell in enumerate(first.cells[:_COLUMNS_JUDGED] + first.cells[_COLUMNS_JUDGED:][-1:]):
         at = at if at < _COLUMNS_JUDGED else len(first.cells) - 1
         below = [row.cells[at] for row in body if at < len(row.cells)]
-        below = [other for other in below if not is_missing_number(other)]
+        absent = set(filter(is_missing_number, set(below)))
+        below = [other for other in below if other not in absent]
         if not below or is_missing_number(cell) or cell in request.dialect.missing:
             continue
-        if sum(map(is_number, below[:50])) > len(below[:50]) / 2 and cell not in below:
+        if sum(map(is_number, below[:25])) > len(below[:25]) / 2 and cell not in below:
             numeric = is_number(cell) or to_number(cell) is not None
             numbers, words = numbers + numeric, words + (not numeric)
         elif is_number(cell):
@@ -191,14 +194,18 @@ def _names(header: Row | None, used: list[int], request: Request, where: str) ->
 
 
 def find_decimal(
-    rows: Sequence[Row], places: Sequence[int], usual: str | None, place: str
-) -> tuple[str, tuple[str, ...]]:
-    """The decimal mark, and any note on it. `usual` settles 1.234 or 1,234, if it can be."""
+    rows: Sequence[Row], places: Sequence[int], separator: str | None, place: str
+) -> tuple[Literal[".", ","], tuple[str, ...]]:
+    """The decimal mark, and any note on it.
+
+    Where only cells like 1.234 or 1,234 bear on it, the separator may: commas go with decimal
+    points, and semicolons often with decimal commas.
+    """
     votes: Counter[str] = Counter()
     doubtful: tuple[int, str] | None = None
     for at in places[:_COLUMNS_JUDGED]:
         column = {row.cells[at]: row.line for row in reversed(rows) if at < len(row.cells)}
-        marked = [cell for cell in column if ("," in cell or "." in cell)][-100:]
+        marked = [cell for cell in column if ("," in cell or "." in cell)][-30:]
         if sum(map(is_number, marked)) <= len(marked) / 2:
             continue
         for cell in marked:
@@ -210,12 +217,12 @@ def find_decimal(
     if votes or doubtful is None:
         return ("," if votes[","] > votes["."] else "."), ()
     line, cell = doubtful
-    if "," not in cell and usual != ",":
+    if "," not in cell and separator != ";":
         return ".", ()
-    point, comma = (f"{to_number(cell, mark):g}" for mark in ".,")
-    if usual == ".":
-        return ".", (f"{place} {line}: {quoted(cell)} is read as {point}; `decimal` changes that.",)
+    first, second = (f"{to_number(cell, mark):g}" for mark in ".,")
+    if separator == ",":
+        return ".", (f"{place} {line}: {quoted(cell)} is read as {first}; `decimal` changes that.",)
     raise InputError(
-        f"{place} {line}: {quoted(cell)} could be {point} or {comma}. "
+        f"{place} {line}: {quoted(cell)} could be {first} or {second}. "
         'Set `decimal: "."` for the first, or `decimal: ","` for the second.'
     )

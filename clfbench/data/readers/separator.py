@@ -15,7 +15,10 @@ from clfbench.errors import InputError
 
 SEPARATOR_NAMES = {character: name for name, character in SEPARATORS.items()}
 _ROWS_JUDGED = 200
-_SPACE_AFTER_QUOTE = re.compile(r'"[ ]+(?=[,;|\t]|$)')
+
+
+class QuotingError(InputError):
+    line = 0
 
 
 def split_rows(
@@ -25,7 +28,8 @@ def split_rows(
     csv.field_size_limit(max(csv.field_size_limit(), limits.LINE_CHARACTERS))
     if separator == " ":
         lines = (line.replace("\t", " ").strip() for line in lines)
-    ended = (_SPACE_AFTER_QUOTE.sub('"', line) + "\n" for line in lines)
+    closing = re.compile(rf'" +(?={re.escape(separator)}|$)')
+    ended = (closing.sub('"', line) + "\n" for line in lines)
     reader = csv.reader(ended, delimiter=separator, skipinitialspace=True, strict=bool(place))
     line = first_line
     try:
@@ -35,10 +39,12 @@ def split_rows(
                 yield Row(line, stripped)
             line = first_line + reader.line_num
     except csv.Error as error:
-        raise InputError(
+        fault = QuotingError(
             f"{place or 'line'} {line}: a quoted cell is not closed where it should be. Close it, "
             'and write a quote inside it as "".'
-        ) from error
+        )
+        fault.line = line
+        raise fault from error
 
 
 @dataclass(frozen=True)

@@ -3,9 +3,10 @@
 import codecs
 import gzip
 import io
+import re
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, cast
@@ -15,6 +16,7 @@ from clfbench.errors import InputError
 
 ENCODINGS = ["utf_8", "utf_16", "cp1252", "gb18030"]
 _BLOCK = 2**20
+_WORD = re.compile(rb"[\x40-\xff][0-9\x40-\xff]*")  # all that GB18030 uses inside a character
 
 
 @dataclass(frozen=True)
@@ -44,25 +46,30 @@ class DataFile:
                 while stream.read(_BLOCK):
                     limits.check_size(self.name, stream.tell())
 
-    def detect_encoding(self) -> str:
+    def detect_encoding(self) -> tuple[str, str]:
+        """The encoding, and the first word that is not ASCII as that encoding reads it."""
         from charset_normalizer import from_bytes
 
-        with self.open() as stream:
-            # All four but UTF-16 agree on ASCII, so the first block that is not ASCII decides.
-            blocks = iter(lambda: stream.read(_BLOCK), b"")
-            sample = next((block for block in blocks if not block.isascii()), b"")
-        if len(sample) == _BLOCK:  # end on a whole character
-            sample = sample[: max(sample.rfind(b"\n"), sample.rfind(b"\r"))]
-            sample = sample[: len(sample) // 2 * 2] if b"\0" in sample else sample
         # A table is no prose, so no reading is ruled out for looking messy.
-        matches = from_bytes(sample, cp_isolation=ENCODINGS, threshold=10)
+        matches = from_bytes(self._telling_bytes(), cp_isolation=ENCODINGS, threshold=10)
         best = min(matches, key=lambda match: match.encoding != "utf_8", default=None)
         if best is None:
             raise InputError(
                 f"{self.name}: is a binary file, or text in none of UTF-8, UTF-16, Windows-1252 "
                 "and GB18030. Save it as CSV, or set `encoding`."
             )
-        return codecs.lookup(best.encoding).name
+        return codecs.lookup(best.encoding).name, "".join(str(best).split(None, 1)[:1])
+
+    def _telling_bytes(self) -> bytes:
+        """The words that are not ASCII. Among a table's numbers they are too few to be noticed."""
+        with self.open() as stream:
+            blocks = iter(lambda: stream.read(_BLOCK), b"")
+            block = next((block for block in blocks if not block.isascii()), b"")
+            if block.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+                return block[:2] + b"  " * 16  # a byte order mark leaves no doubt
+            words = _WORD.findall(block + stream.readline(_BLOCK))
+        telling = [word for word in dict.fromkeys(words) if not word.isascii()][:200]
+        return b" ".join(telling * 10)
 
     @contextmanager
     def text(self, encoding: str) -> Iterator[IO[str]]:
@@ -72,34 +79,41 @@ class DataFile:
             with self.open() as stream, io.TextIOWrapper(stream, codec) as decoded:
                 yield decoded
         except UnicodeError as error:
+            line = self._first_line_with("\ufffd", codec)
             raise InputError(
-                f"{self.name}, line {self._first_bad_line(codec)}: is not {encoding} text. "
+                f"{self.name}, line {line}: is not {encoding} text. "
                 "Set `encoding`, or save the whole file as UTF-8."
             ) from error
 
-    def _first_bad_line(self, codec: str) -> int:
+    def _first_line_with(self, character: str, codec: str) -> int:
         with self.open() as stream, io.TextIOWrapper(stream, codec, errors="replace") as decoded:
-            try:
-                return next((at for at, line in enumerate(decoded, 1) if "\ufffd" in line), 1)
-            except UnicodeError:  # UTF-16 with no byte order mark
-                return 1
+            lines = 1
+            with suppress(UnicodeError):  # UTF-16 with no byte order mark
+                while block := decoded.read(_BLOCK):
+                    before, found, _ = block.partition(character)
+                    lines += before.count("\n")
+                    if found:
+                        break
+            return lines
 
     def blocks(self, encoding: str, size: int) -> Iterator[str]:
         """Its text, in pieces of about `size` characters that hold whole lines."""
         with self.text(encoding) as stream:
             while block := stream.read(size):
                 rest = stream.readline(limits.LINE_CHARACTERS)
-                if "\0" in block or "\0" in rest:
+                block += rest
+                if "\0" in block:
+                    line = self._first_line_with("\0", encoding)
                     raise InputError(
-                        f"{self.name}: is a binary file, not a table. Save it as CSV, or set "
-                        "`encoding` if it is text."
+                        f"{self.name}, line {line}: holds a NUL, so this is a binary file. Save it "
+                        "as CSV, or set `encoding` if it is text (such as utf-16-le)."
                     )
                 if len(rest) == limits.LINE_CHARACTERS:
                     raise InputError(
                         f"{self.name}: has a line longer than the limit of "
                         f"{limits.LINE_CHARACTERS:,} characters."
                     )
-                yield block + rest
+                yield block
 
     def lines(self, encoding: str) -> Iterator[str]:
         for block in self.blocks(encoding, _BLOCK):

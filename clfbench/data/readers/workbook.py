@@ -125,8 +125,7 @@ def _table(file: DataFile, sheet: str, grid: Grid, request: Request) -> Table:
             for at, row in body[:SAMPLE_ROWS]
         ]
         numeric = [at for at, name in layout.names.items() if name not in text]
-        mark, _ = find_decimal(typed, numeric, None, place)
-        decimal = "," if mark == "," else "."
+        decimal, _ = find_decimal(typed, numeric, None, place)
 
     columns: dict[str, Column] = {}
     for at, name in layout.names.items():

@@ -1,0 +1,143 @@
+"""Parsing one block of delimited text, whose layout is known.
+
+pandas does it where that can be shown to be right. It pads a short row without a word, so a block
+in any doubt goes through the csv module instead, which knows each row's line.
+"""
+
+import io
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from clfbench.data import cells
+from clfbench.data.columns import counts_of
+from clfbench.data.readers.layout import Layout, Row
+from clfbench.data.readers.separator import split_rows
+from clfbench.data.table import Column, text_column
+from clfbench.errors import InputError
+
+_COMMON_MISSING = ["", "?", "NA", "NaN", "nan"]  # with any other, the column is read as text first
+
+
+@dataclass(frozen=True)
+class Parsed:
+    columns: dict[str, Column]
+    places: np.ndarray  # each row's line in the block, from 0
+    lines: int  # in the block
+
+
+class BlockParser:
+    def __init__(
+        self, layout: Layout, separator: str, decimal: str, text: set[str], place: str
+    ) -> None:
+        self.layout, self.separator, self.decimal, self.place = layout, separator, decimal, place
+        self.text = {
+            at
+            for at, name in layout.names.items()
+            # Only in text can a separator inside quotes be counted afterwards.
+            if name in text or separator == decimal or _has_word(layout.body[:5], at)
+        }
+        self.unused = [at for at in range(layout.beside) if at not in layout.names]
+
+    def parse_quickly(self, block: str) -> Parsed | None:
+        """None if the block needs a closer look. Safe to call from several threads."""
+        content = block.encode()
+        characters = np.frombuffer(content, np.uint8)
+        # Skipping spaces slows pandas by half, so it is asked for only if a cell starts with one.
+        padded = " " in block and (block[0] == " " or self._has_padding(characters))
+        found = self._read(content, self.text, padded)
+        if found is None:
+            return None
+        rows = len(found[0])
+        total = int(np.count_nonzero(characters[:-1] == ord("\n"))) + 1
+        places = np.arange(rows)
+        if rows != total:  # blank lines, or a cell with a line break in it
+            places = np.flatnonzero([bool(text.strip()) for text in block.split("\n")])
+        if len(places) != rows or not all(pd.isna(found[at]).all() for at in self.unused):
+            return None
+        # pandas refuses a long row, and a short one ends in an empty cell.
+        if (blank := pd.isna(found[-1])).any():
+            quoted = sum(
+                int(counts_of(column) @ [text.count(self.separator) for text in column.categories])
+                for column in found
+                if isinstance(column, pd.Categorical)
+            )
+            separators = np.count_nonzero(characters == ord(self.separator)) - quoted
+            if self.separator == " " or separators != rows * (len(found) - 1):
+                return None
+            for at in self.layout.names:
+                blank = blank & pd.isna(found[at])
+            if blank.any():
+                return None
+        columns = {name: found[at] for at, name in self.layout.names.items()}
+        return Parsed(columns, places, total)
+
+    def _has_padding(self, characters: np.ndarray) -> bool:
+        before = characters[:-1]
+        starts = (before == ord(self.separator)) | (before == ord("\n"))
+        return bool((starts & (characters[1:] == ord(" "))).any())
+
+    def _read(self, content: bytes, text: set[int], padded: bool) -> list[Column] | None:
+        places = range(self.layout.width)
+        try:
+            frame = pd.read_csv(
+                io.BytesIO(content),
+                sep=r"\s+" if self.separator == " " else self.separator,
+                header=None,
+                decimal=self.decimal,
+                dtype=dict.fromkeys(text, object),
+                keep_default_na=False,
+                na_values={at: [""] if at in text else _COMMON_MISSING for at in places},
+                skipinitialspace=padded,
+                low_memory=False,
+            )
+        except (ValueError, OverflowError):
+            return None
+        if frame.shape[1] != len(places):
+            return None
+        words = {at for at, dtype in enumerate(frame.dtypes) if dtype.kind not in "fiu"}
+        if words - text:  # read those columns again, as they are written
+            self.text = text | words
+            return self._read(content, text | words, padded)
+        return [
+            text_column(column.to_numpy()) if at in text else column.to_numpy(np.float64)
+            for at, column in frame.items()
+        ]
+
+    def parse_carefully(self, block: str, line: int) -> Parsed:
+        """`line` is the block's first, for messages."""
+        lines = block.removesuffix("\n").split("\n")
+        rows = []
+        for row in split_rows(lines, self.separator, line, self.place):
+            self._check(row)
+            if row.cells[: self.layout.beside] != [""] * self.layout.beside:
+                rows.append(row)
+        columns: dict[str, Column] = {
+            name: text_column(row.cells[at] for row in rows)
+            for at, name in self.layout.names.items()
+        }
+        return Parsed(columns, np.array([row.line - line for row in rows], np.int64), len(lines))
+
+    def _check(self, row: Row) -> None:
+        width, count = self.layout.width, len(row.cells)
+        if not self.layout.reach <= count <= width:
+            remedy = "Add the missing cells"
+            if count > width:
+                remedy = "Quote any cell that holds the separator, remove the extra cells"
+            raise InputError(
+                f"{self.place} {row.line}: has {count} cell{'s' * (count > 1)}, where the other "
+                f"rows have {width}: {cells.quoted(self.separator.join(row.cells))}. "
+                f"{remedy}, or delete the line."
+            )
+        for at in self.unused:
+            if at < count and row.cells[at]:
+                raise InputError(
+                    f"{self.place} {row.line}: has {cells.quoted(row.cells[at])} in cell {at + 1}, "
+                    "which is empty in the rows above. Remove it, or name that column in a header."
+                )
+
+
+def _has_word(rows: list[Row], at: int) -> bool:
+    column = [row.cells[at] for row in rows if at < len(row.cells)]
+    return not all(cells.is_number(cell) or cells.is_missing_number(cell) for cell in column)

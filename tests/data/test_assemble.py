@@ -1,0 +1,137 @@
+from pathlib import Path
+
+import pytest
+from data_files import CLEAN, HEADER, ROWS, load, noted, refusal, rows_of, save, text_of
+
+
+def labelled(*labels):
+    return text_of([[at + 0.5, label] for at, label in enumerate(labels)], ["x", "y"])
+
+
+def test_keys_find_columns_in_any_case_or_by_place():
+    dataset = load(CLEAN, label=" TOWN", drop=["Body  Mass", 1], group="Outcome")
+    assert dataset.feature_names == ("income",)
+    assert dataset.classes == ("Lyon", "New York", "Zürich")
+    assert dataset.groups.tolist() == [0, 1, 2, 0, 1, 2]
+
+
+@pytest.mark.parametrize("key", ["label", "group", "drop", "categorical"])
+def test_an_unknown_column_lists_the_real_ones(key):
+    message = refusal(CLEAN, **{key: "outcom"})
+    assert f"`{key}` names 'outcom'" in message
+    assert "Did you mean 'outcome'? Choose from: age, body mass, income, town, outcome" in message
+
+
+@pytest.mark.parametrize(
+    ("content", "keys", "words"),
+    [
+        (CLEAN, {"positive": "grave"}, "Choose from: mild, None, Sévère"),
+        (CLEAN, {"drop": "outcome"}, "is the label"),
+        (CLEAN, {"drop": HEADER[:-1]}, "no feature"),
+        (CLEAN, {"group": "body mass"}, "line 4: the group"),
+        (labelled("a", "A", "a"), {}, "one class only"),
+        (labelled(*(n / 7 for n in range(12))), {}, "looks continuous"),
+        (labelled(*range(100, 140)), {}, "looks continuous"),
+        (labelled(*(f"row{n}" for n in range(40))), {}, "like an id"),
+        (Path("absent.csv"), {}, "absent.csv: No such file"),
+        (Path(), {}, "is a folder"),
+    ],
+)
+def test_refusals(content, keys, words):
+    assert words in refusal(content, **keys)
+
+
+def test_many_numbered_classes_can_be_confirmed():
+    assert len(load(labelled(*range(40)), categorical="y").classes) == 40
+
+
+def test_spellings_of_a_label_are_merged_unless_that_is_turned_off():
+    content = labelled("YES ", "yes", "yes", "no", "No", "no")
+    merged = load(content)
+    assert (merged.classes, merged.labels.tolist()) == (("no", "yes"), [1, 1, 1, 0, 0, 0])
+    assert noted(merged, "'yes' = 'YES'", "merge_labels")
+    assert load(content, merge_labels=False).classes == ("No", "no", "YES", "yes")
+
+
+@pytest.mark.parametrize(
+    ("labels", "classes"),
+    [
+        (["None", "NA", "EU", "null"], ("EU", "NA", "None", "null")),
+        (["10", "9", "-1", "9.0", "9"], ("-1", "9", "10")),
+        (["01", "02", "NA"], ("01", "02")),
+        (["True", "False"], ("False", "True")),
+    ],
+)
+def test_classes_keep_their_spelling_and_have_one_order(labels, classes):
+    assert load(labelled(*labels)).classes == classes
+
+
+@pytest.mark.parametrize(
+    ("labels", "positive"),
+    [("110", "1"), ("yyn", "y"), ("abb", "a"), ("ab", "b"), ("abc", None)],
+)
+def test_the_default_positive_says_yes_or_is_the_rarer(labels, positive):
+    dataset = load(labelled(*labels))
+    assert dataset.positive == positive
+    assert noted(dataset, "positive") == (positive is not None)
+
+
+def test_rows_with_no_label_are_left_out_and_counted():
+    dataset = load(labelled("a", "", "b", "?", "unknown", "a"), missing="unknown")
+    assert dataset.rows.tolist() == [0, 2, 5]
+    assert noted(dataset, "no label", ": 3,", "line 3")
+
+
+def test_a_number_may_mark_missing_cells():
+    assert rows_of(load("x,y\n-999,a\n1.5,b\n", missing=-999)) == [[None, "a"], [1.5, "b"]]
+
+
+def test_a_common_word_among_a_few_numbers_makes_categories_but_not_quietly():
+    dataset = load("doors,y\n" + "2,a\n4,b\n5more,a\n" * 10)
+    assert list(dataset.features["doors"].cat.categories) == ["2", "4", "5more"]
+    assert noted(dataset, "'doors' mixes numbers")
+
+
+def test_numbers_outnumbered_by_one_word_are_still_numbers():
+    content = text_of([[n if n % 4 == 0 else "n.d.", "ab"[n % 2]] for n in range(60)], ["x", "y"])
+    assert "this cell is 'n.d.'" in refusal(content)
+
+
+def test_a_test_file_may_have_its_own_dialect_order_and_categories():
+    row = [20, 60.5, 10, "Oslo", "mild"]
+    test = save(text_of([row[::-1]], [name.upper() for name in HEADER[::-1]], ";"), "test.csv")
+    dataset = load(CLEAN, test_path=test)
+    assert rows_of(dataset) == [*ROWS, row]
+    assert dataset.is_test.tolist() == [False] * 6 + [True]
+    assert dataset.rows.tolist() == [0, 1, 2, 3, 4, 5, 0]
+
+
+def test_the_test_file_may_be_the_training_file():
+    assert rows_of(load(CLEAN, test_path=Path("table.csv"))) == ROWS * 2
+
+
+@pytest.mark.parametrize(
+    ("test", "words"),
+    [
+        (CLEAN.replace("town", "city"), "lacks 'town' and adds 'city'"),
+        (text_of([row[:-1] for row in ROWS], HEADER[:-1]), "lacks 'outcome'"),
+        (text_of([row[2:] for row in ROWS], None), "no header and 3 columns"),
+        (CLEAN.replace("34", "old"), "test.csv, line 2: column 'age'"),
+    ],
+)
+def test_a_test_file_that_differs_is_refused(test, words):
+    assert words in refusal(CLEAN, test_path=save(test, "test.csv"))
+
+
+def test_the_checksum_follows_all_that_a_result_depends_on():
+    two = CLEAN.replace("None", "mild")
+    datasets = [
+        load(two),
+        load(two.replace("70.5", "70.6")),
+        load(two.replace("Lyon", "Oslo", 1)),
+        load(two.replace("mild", "Sévère", 1)),
+        load(two, positive="mild"),
+        load(two, group="town"),
+        load(two, drop="town"),
+    ]
+    assert len({dataset.checksum for dataset in datasets}) == len(datasets)
