@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from clfbench import __version__
-from clfbench.cli import compare, console, datasets, report
+from clfbench.cli import compare, console, datasets, init, report, run
 from clfbench.errors import InputError
 
 app = typer.Typer(
@@ -17,8 +17,10 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 
+app.command()(run.run)
 app.command()(compare.compare)
 app.command()(report.report)
+app.command()(init.init)
 app.add_typer(datasets.app, name="datasets")
 
 

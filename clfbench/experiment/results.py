@@ -11,6 +11,7 @@ from typing import Any, Literal, TypeVar
 import pandas as pd
 from pydantic import BaseModel, ConfigDict, ValidationError
 
+from clfbench.csv_text import original
 from clfbench.errors import InputError
 
 FORMAT_VERSION = 1
@@ -155,6 +156,10 @@ def _table(path: Path, columns: dict[str, type]) -> pd.DataFrame:
     )
     if absent := [name for name in columns if name not in table]:
         raise KeyError(absent[0])
+    for name in {"dataset", "method", "actual", "predicted"} & columns.keys():
+        table[name] = table[name].replace(
+            {cell: original(cell) for cell in table[name].unique() if cell.startswith("'")}
+        )
     return table
 
 

@@ -28,7 +28,7 @@ from clfbench.learn.validation import (
 SQUARES, SQUARES_AND_L1, POWERS, PRODUCTS = range(4)
 
 _BLOCK_VALUES = 32_768  # of the right-hand rows at a time, so that they stay in the CPU's cache
-_NARROW = 1_000
+NARROW = 1_000
 
 
 @dataclass(eq=False)
@@ -62,7 +62,7 @@ class Distance:
 
 def stays_sparse(X: Matrix) -> bool:
     """Whether X is sparse, and too wide for a dense working copy to be the quicker way."""
-    return sparse.issparse(X) and X.shape[1] > _NARROW
+    return sparse.issparse(X) and X.shape[1] > NARROW
 
 
 def dense(X: Matrix) -> np.ndarray:

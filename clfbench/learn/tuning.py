@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from sklearn.utils.validation import has_fit_parameter
 
 from clfbench.learn.encoding import Table, take
 from clfbench.learn.scores import for_all_classes, scores_of
@@ -65,9 +66,10 @@ def search(
     folds: Sequence[Fold],
     objective: Objective,
     *,
+    groups: np.ndarray | None = None,
     halving: bool = False,
 ) -> Search:
-    judge = _Judge(space, X, y, objective)
+    judge = _Judge(space, X, y, groups, objective)
     alive = np.arange(len(space.candidates))
     for rows, kept in _rounds(len(folds[0][0]), len(alive)) if halving else ():
         samples = [(_sample(fit, y, rows), _sample(held, y, rows)) for fit, held in folds]
@@ -87,6 +89,14 @@ def fit_transform(steps: Sequence[Any], X: Table, y: np.ndarray) -> Matrix:
         if hasattr(before, "nnz") and not hasattr(X, "nnz") and X.shape[1] >= before.shape[1]:
             raise ValueError(f"{type(step).__name__} makes sparse data dense. Leave it out.")
     return X
+
+
+def fit_classifier(classifier: Any, X: Matrix, y: np.ndarray, groups: np.ndarray | None) -> None:
+    """A classifier that cross-validates inside its own `fit` needs the groups too."""
+    if groups is not None and has_fit_parameter(classifier, "groups"):
+        classifier.fit(X, y, groups=groups)
+    else:
+        classifier.fit(X, y)
 
 
 def transform(steps: Sequence[Any], X: Table) -> Matrix:
@@ -119,7 +129,7 @@ def _sample(rows: np.ndarray, y: np.ndarray, size: int) -> np.ndarray:
     return np.sort(np.concatenate(parts))
 
 
-def _groups(members: Sequence[int], key: Callable[[int], Any]) -> list[list[int]]:
+def _alike(members: Sequence[int], key: Callable[[int], Any]) -> list[list[int]]:
     groups: dict[str, list[int]] = {}
     for member in members:
         groups.setdefault(repr(key(member)), []).append(member)
@@ -127,8 +137,10 @@ def _groups(members: Sequence[int], key: Callable[[int], Any]) -> list[list[int]
 
 
 class _Judge:
-    def __init__(self, space: Space, X: Table, y: np.ndarray, objective: Objective) -> None:
-        self.space, self.X, self.y, self.objective = space, X, y, objective
+    def __init__(
+        self, space: Space, X: Table, y: np.ndarray, groups: np.ndarray | None, objective: Objective
+    ) -> None:
+        self.space, self.X, self.y, self.groups, self.objective = space, X, y, groups, objective
         self.capped = 0
         self.errors: dict[str, None] = {}
 
@@ -136,14 +148,14 @@ class _Judge:
         candidates = self.space.candidates
         scores = np.full((len(candidates), len(folds)), np.nan)
         failed = np.zeros(len(candidates), bool)
-        for alike in _groups(alive.tolist(), lambda c: candidates[c].preprocess):
+        for alike in _alike(alive.tolist(), lambda c: candidates[c].preprocess):
             batches = self._batches(alike)
             for index, (fit, held) in enumerate(folds):
                 prepared = None
                 for batch in batches:
                     try:
                         prepared = prepared or self._prepare(alike[0], fit, held)
-                        scores[batch, index] = self._score(batch, *prepared)
+                        scores[batch, index] = self._score(batch, *prepared, fit, held)
                     except ValueError as error:  # such as more neighbours than a fold has rows
                         failed[batch] = True
                         self.errors[str(error)] = None
@@ -163,21 +175,21 @@ class _Judge:
         if type(self.space.classifier(candidates[members[0]].classifier)) is not KernelSVM:
             return [[member] for member in members]
         shared = {"C": None, "gamma": None}
-        return _groups(members, lambda c: candidates[c].classifier | shared)
+        return _alike(members, lambda c: candidates[c].classifier | shared)
 
-    def _prepare(self, member: int, fit: np.ndarray, held: np.ndarray) -> tuple[Any, ...]:
+    def _prepare(self, member: int, fit: np.ndarray, held: np.ndarray) -> tuple[Matrix, Matrix]:
         steps = self.space.preprocess(self.space.candidates[member].preprocess)
         X = fit_transform(steps, take(self.X, fit), self.y[fit])
-        return X, self.y[fit], transform(steps, take(self.X, held)), self.y[held]
+        return X, transform(steps, take(self.X, held))
 
     def _score(
-        self, batch: list[int], X: Matrix, y: np.ndarray, held: Matrix, actual: np.ndarray
+        self, batch: list[int], X: Matrix, held: Matrix, fit_rows: np.ndarray, held_rows: np.ndarray
     ) -> list[float]:
-        goal, scores = self.objective, None
+        goal, y, actual, scores = self.objective, self.y[fit_rows], self.y[held_rows], None
         settings = [self.space.candidates[member].classifier for member in batch]
         model = self.space.classifier(settings[0])
         if type(model) is not KernelSVM:
-            model.fit(X, y)
+            fit_classifier(model, X, y, None if self.groups is None else self.groups[fit_rows])
             if goal.needs_scores:
                 wanted = goal.needs_probabilities
                 scores = scores_of(model, held, goal.n_classes, probabilities=wanted)

@@ -1,0 +1,174 @@
+"""From a config file, a shipped config's name or a mapping to an Experiment."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from copy import deepcopy
+from os import PathLike
+from pathlib import Path
+from typing import Any, TypeVar
+
+from pydantic import ValidationError
+
+from clfbench import shipped
+from clfbench.config.base import Section
+from clfbench.config.catalogue import METRIC_NAMES
+from clfbench.config.document import FROM_SET, Document, Keys, read_document
+from clfbench.config.experiment import Expectation, Experiment, Protocol
+from clfbench.config.methods import METHOD_KEYS, read_methods
+from clfbench.config.overrides import apply_override
+from clfbench.config.source import Source
+from clfbench.config.suites import card_names, suites
+from clfbench.errors import InputError, suggest
+
+KEYS = ("dataset", *METHOD_KEYS, "methods", "protocol", "metrics", "expect", "training_scores")
+
+S = TypeVar("S", bound=Section)
+
+
+def find_config(name: str | PathLike[str]) -> Path:
+    """The file of that name, or else the shipped config."""
+    path = Path(name)
+    if path.exists() and not path.is_dir():
+        return path
+    ready = {
+        file.relative_to(shipped.CONFIGS).with_suffix("").as_posix(): file
+        for file in sorted(shipped.CONFIGS.rglob("*.yaml"))
+    }
+    if path.as_posix() in ready:
+        return ready[path.as_posix()]
+    cause = "is a folder, not a config" if path.is_dir() else "was not found"
+    raise InputError(
+        f"{path} {cause}. Name a YAML file or a shipped config. {suggest(path.stem, ready)}"
+    )
+
+
+def load_experiment(
+    config: str | PathLike[str] | Mapping[str, Any], overrides: Sequence[str] = ()
+) -> Experiment:
+    if isinstance(config, Mapping):
+        document, name, folder = Document("config", deepcopy(dict(config))), "experiment", Path()
+    else:
+        path = find_config(config)
+        document, name, folder = read_document(path), path.stem, path.parent
+    if not isinstance(document.values, dict):
+        cause = "is empty" if document.values is None else "is not a mapping of keys to values"
+        raise InputError(
+            f"{document.name} {cause}. A config starts with a line such as `dataset: wine`; "
+            "`clfbench init DATASET` writes one for a dataset or a data file."
+        )
+    for assignment in overrides:
+        apply_override(document, assignment)
+    for key in document.values:
+        if key not in KEYS:
+            inner = " It belongs under `protocol`." if key in Protocol.model_fields else ""
+            raise document.error((key,), f"unknown key.{inner} {suggest(key, KEYS)}")
+
+    methods, metrics = read_methods(document), _metrics(document)
+    datasets = _datasets(document, folder)
+    protocol = document.values.get("protocol")
+    names = {
+        "method": [method.name for method in methods],
+        "dataset": [source.title for source in datasets],
+        "metric": list(metrics),
+    }
+    training_scores = document.values.get("training_scores", False)
+    if not isinstance(training_scores, bool):
+        raise document.error(("training_scores",), "give true or false.")
+    return Experiment(
+        name=name,
+        origin=document.name,
+        folder=folder,
+        datasets=datasets,
+        methods=methods,
+        protocol=_section(document, Protocol, {} if protocol is None else protocol, ("protocol",)),
+        metrics=metrics,
+        expect=tuple(_expectations(document, names)),
+        training_scores=training_scores,
+    )
+
+
+def _items(document: Document, key: str) -> list[tuple[Any, Keys]]:
+    """A key's list, where one item may stand alone."""
+    value = document.values.get(key)
+    if isinstance(value, list | tuple):
+        return [(item, (key, index)) for index, item in enumerate(value)]
+    return [] if value is None else [(value, (key,))]
+
+
+def _section(document: Document, model: type[S], value: Any, keys: Keys) -> S:
+    if not isinstance(value, dict):
+        raise document.error(keys, f"give a mapping. Its keys are {', '.join(model.model_fields)}.")
+    for key in value:
+        if key not in model.model_fields:
+            raise document.error((*keys, key), f"unknown key. {suggest(key, model.model_fields)}")
+    try:
+        return model.model_validate(value)
+    except ValidationError as error:
+        first = error.errors()[0]
+        message = first["msg"].removeprefix("Value error, ").replace("Input should", "It should")
+        got = f"got {first['input']!r}. " if first["type"] != "value_error" else ""
+        raise document.error((*keys, *first["loc"][:1]), f"{got}{message}.") from None
+
+
+def _metrics(document: Document) -> tuple[str, ...]:
+    names: list[str] = []
+    for name, keys in _items(document, "metrics"):
+        if name not in METRIC_NAMES:
+            raise document.error(keys, f"{name!r} is not known. {suggest(name, METRIC_NAMES)}")
+        if name in names:
+            raise document.error(keys, f"'{name}' is given twice. Keep one of them.")
+        names.append(name)
+    return tuple(names or ["accuracy"])
+
+
+def _datasets(document: Document, folder: Path) -> tuple[Source, ...]:
+    sources: dict[str, Source] = {}
+    for item, keys in _items(document, "dataset"):
+        for source in _sources(document, item, keys, folder):
+            if source.title in sources:
+                remedy = "Remove one, or give one another `name`."
+                raise document.error(keys, f"two datasets are called '{source.title}'. {remedy}")
+            sources[source.title] = source
+    if not sources:
+        raise document.error((), "it names no dataset. Add a line such as `dataset: wine`.")
+    return tuple(sources.values())
+
+
+def _sources(document: Document, item: Any, keys: Keys, folder: Path) -> list[Source]:
+    if isinstance(item, dict) and "suite" in item:
+        if len(item) > 1:
+            raise document.error(keys, "`suite` takes no other keys beside it.")
+        name = str(item["suite"])
+        if name not in suites():
+            raise document.error(keys, f"the suite is not known. {suggest(name, suites())}")
+        return [Source(name=card) for card in suites()[name]]
+    if not isinstance(item, dict):
+        item = {"name": item}
+    cards = card_names()
+    if "path" not in item and item.get("name") not in cards and "." in str(item.get("name")):
+        item = {**item, "path": str(item["name"]), "name": None}  # a file's name, written bare
+    source = _section(document, Source, item, keys)
+    if source.path is None and source.name not in cards:
+        other = "For your own file, write {path: FILE}."
+        raise document.error(
+            keys, f"'{source.name}' is no card. {suggest(source.name, cards)} {other}"
+        )
+    paths = {}
+    for key in ("path", "test_path"):
+        if path := getattr(source, key):
+            typed_in_a_shell = document.origin((*keys, key)) == FROM_SET
+            paths[key] = (Path() if typed_in_a_shell else folder) / path.expanduser()
+    return [source.model_copy(update=paths)]
+
+
+def _expectations(document: Document, names: dict[str, list[str]]) -> Iterator[Expectation]:
+    for item, keys in _items(document, "expect"):
+        given = _section(document, Expectation, item, keys)
+        for key, valid in names.items():
+            if (name := getattr(given, key)) not in (None, *valid):
+                cause = f"the config has no {key} '{name}'"
+                raise document.error((*keys, key), f"{cause}. {suggest(name, valid)}")
+        metric = given.metric or names["metric"][0]
+        if metric != "log_loss" and max(given.at_least or 0, given.at_most or 0) > 1:
+            raise document.error(keys, f"{metric} is a fraction. Write 0.95, not 95.")
+        for method in [given.method] if given.method else names["method"]:
+            yield given.model_copy(update={"method": method, "metric": metric})
