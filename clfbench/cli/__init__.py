@@ -6,7 +6,19 @@ from typing import Annotated
 import typer
 
 from clfbench import __version__
-from clfbench.cli import compare, console, datasets, init, report, run
+from clfbench.cli import (
+    compare,
+    console,
+    datasets,
+    fit,
+    init,
+    inspect,
+    plot,
+    predict,
+    report,
+    reproduce,
+    run,
+)
 from clfbench.errors import InputError
 
 app = typer.Typer(
@@ -20,7 +32,12 @@ app = typer.Typer(
 app.command()(run.run)
 app.command()(compare.compare)
 app.command()(report.report)
+app.command()(reproduce.reproduce)
+app.command()(inspect.inspect)
+app.add_typer(plot.app, name="plot")
 app.command()(init.init)
+app.command()(fit.fit)
+app.command()(predict.predict)
 app.add_typer(datasets.app, name="datasets")
 
 

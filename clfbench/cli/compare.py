@@ -95,8 +95,11 @@ def _default_folders() -> list[Path]:
     if own := _own_runs():
         console.note(f"showing your runs: {', '.join(map(str, own))}")
         return own
-    console.note(f"you have no runs in ./{RESULTS}, so this is the published run of the paper.")
-    return [shipped.PAPER_RESULTS]
+    console.note(
+        f"you have no runs in ./{RESULTS}, so this is the published run of the paper: its Table 3, "
+        "with C and gamma tuned. `clfbench reproduce` makes the rest."
+    )
+    return [shipped.PAPER_RESULTS / "table3-tuned"]
 
 
 def _gate(

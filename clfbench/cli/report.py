@@ -37,4 +37,4 @@ def report(
     from clfbench.report.page import render_page
 
     write_text(out, render_page(comparisons))
-    console.say(f"Wrote {out}")
+    console.say(f"wrote {out}")

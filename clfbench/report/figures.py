@@ -18,6 +18,7 @@ from clfbench.files import replacing
 
 # Okabe and Ito's colours, which stay apart for colour-blind readers.
 COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000", "#999999"]
+DASHES = ["-", "--", "-.", ":"]  # so that lines stay apart when printed in grey
 
 # Each format with the date left out, so that the same figure is the same file.
 _METADATA: dict[str, dict[str, None]] = {

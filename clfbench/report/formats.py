@@ -8,6 +8,7 @@ import re
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from clfbench.csv_text import inert
 from clfbench.report.table import Cell, Row, Table, printable
 
 # An underscore inside a word means nothing in Markdown, so f1_macro can stay as it is.
@@ -148,8 +149,4 @@ def _latex_table(table: Table) -> str:
 def _csv_value(value: Any) -> Any:
     if isinstance(value, float) and math.isnan(value):
         return None
-    if not isinstance(value, str):
-        return value
-    text = printable(value)
-    # A spreadsheet would run it as a formula.
-    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
+    return inert(printable(value)) if isinstance(value, str) else value

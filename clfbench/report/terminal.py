@@ -139,10 +139,16 @@ def _grid(layout: _Layout, n_body: int, styled: bool) -> list[str]:
     height = max(map(len, headers))
     rule = "-" * layout.width
     lines = [*join([[""] * (height - len(h)) + h for h in headers], [False] * len(columns)), rule]
-    for i in range(len(columns[0][0].cells)):
+    rows = [
+        [_wrap(c.cells[i][0], width) if c.is_text else c.cells[i] for c, width in columns]
+        for i in range(len(columns[0][0].cells))
+    ]
+    is_prose = sum(len(texts[0]) > 1 for texts in rows) > n_body / 2
+    for i, texts in enumerate(rows):
         if i == n_body:
             lines.append(rule)
-        texts = [_wrap(c.cells[i][0], w) if c.is_text else c.cells[i] for c, w in columns]
+        elif i and is_prose:
+            lines.append("")
         lines += join(texts, [column.best[i] for column, _ in columns])
     return lines
 

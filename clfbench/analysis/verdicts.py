@@ -1,0 +1,160 @@
+"""A verdict on each of the paper's claims. docs/paper.md gives the rules."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from clfbench.analysis.comparison import Comparison
+from clfbench.analysis.paper import READINGS, SETTINGS, Evidence, kernel_curves
+from clfbench.analysis.separation import Separation
+from clfbench.analysis.significance import ALPHA, Difference, over_splits
+
+HOLDS, FAILS, UNCLEAR, NO_DATA = "holds", "does not hold", "cannot be told apart", "no data"
+
+_SLIGHT_OVERLAP = 0.05
+_DECIMALS_SHOWN = 3  # a change that the tables are too coarse to show is no change
+
+# Each claim's experiment, and the pairs of methods in which the first should win.
+_ACCURACY_CLAIMS = {
+    "Table 2: L1 raises accuracy": ("ablation", [("l1", "plain")]),
+    "Table 3: optimised beats plain, RBF": ("table3", [("rbf_optimised", "rbf")]),
+    "Table 3: optimised beats plain, rational quadratic": ("table3", [("rq_optimised", "rq")]),
+    "Table 3: RBF beats rational quadratic": (
+        "table3",
+        [("rbf", "rq"), ("rbf_optimised", "rq_optimised")],
+    ),
+}
+
+
+@dataclass(frozen=True)
+class Verdict:
+    claim: str
+    verdict: str
+    evidence: str
+    value: float | None = None  # the figure that `evidence` leads with
+    p: float | None = None
+
+
+def verdicts(evidence: Evidence) -> list[Verdict]:
+    def by_dataset(claim: str, gain: Callable[[Separation, Separation], float]) -> Verdict:
+        found = evidence.separations.items()
+        return by_count(
+            claim, {name: gain(s["sqeuclidean"], s["reweighted_l1"]) for name, s in found}
+        )
+
+    return [
+        _peg(evidence),
+        by_dataset("Table 2: L1 lowers repetition", lambda a, b: a.repetition - b.repetition),
+        *(
+            by_accuracy(
+                f"{claim} ({setting})",
+                evidence.comparisons[f"{kind}-{setting}"],
+                [(a + SETTINGS[setting], b + SETTINGS[setting]) for a, b in pairs],
+            )
+            for claim, (kind, pairs) in _ACCURACY_CLAIMS.items()
+            for setting in ("matched", "tuned")
+        ),
+        _kernels_fall(),
+        by_dataset(
+            "Figure 3: L1 adds more to between-class than to within-class distances",
+            lambda a, b: b.between.mean() - a.between.mean() - (b.within.mean() - a.within.mean()),
+        ),
+        by_dataset(
+            "Figure 3, read more strictly: L1 raises the ratio of the two",
+            lambda a, b: b.ratio - a.ratio,
+        ),
+        by_dataset(
+            "Figure 3: the kernel matrix gets sparser (at equal mean distance)",
+            lambda a, b: b.sparsity() - a.sparsity(),
+        ),
+        _still_overlap(evidence),
+    ]
+
+
+def by_count(claim: str, gains: Mapping[str, float]) -> Verdict:
+    """For a measurement that no split enters. A gain above 0 is in the claim's favour."""
+    signs = {name: np.sign(round(gain, _DECIMALS_SHOWN)) for name, gain in gains.items()}
+    against = [name for name, sign in signs.items() if sign < 0]
+    agreeing = int(sum(sign > 0 for sign in signs.values()))
+    changed = agreeing + len(against)
+    if not changed:
+        return Verdict(claim, UNCLEAR, "no change on any dataset")
+    share = agreeing / changed
+    words = f"true on {agreeing} of {len(gains)} datasets"
+    if changed < len(gains):
+        words += f", no change on {len(gains) - changed}"
+    if against:
+        words += f"; the reverse on {', '.join(against) if agreeing else len(against)}"
+    verdict = HOLDS if share >= 0.75 else FAILS if share <= 0.5 else UNCLEAR
+    return Verdict(claim, verdict, words, agreeing)
+
+
+def by_accuracy(claim: str, comparison: Comparison, pairs: Sequence[tuple[str, str]]) -> Verdict:
+    found = pooled_difference(comparison, pairs)
+    if found is None:
+        return Verdict(claim, NO_DATA, "no dataset has all its trials")
+    verdict = UNCLEAR if found.p >= ALPHA else HOLDS if found.value > 0 else FAILS
+    words = f"{100 * found.value:+z.2f} points"
+    if found.interval:
+        words += " ({:+z.2f} to {:+z.2f})".format(*(100 * end for end in found.interval))
+    return Verdict(claim, verdict, words, found.value, found.p)
+
+
+def pooled_difference(
+    comparison: Comparison, pairs: Sequence[tuple[str, str]]
+) -> Difference | None:
+    """Average each trial's difference over the datasets, and give those to the corrected test.
+
+    A rank test would need all six datasets to agree, so a single tie would settle its answer.
+    """
+    differences, shares = [], []
+    for row in comparison.rows.values():
+        if all(name in row and not row[name].score.gaps for pair in pairs for name in pair):
+            for first, second in pairs:
+                a, b = row[first].score.values, row[second].score.values
+                differences.append([a[split] - b[split] for split in a])
+                shares += [t["n_test"] / t["n_train"] for t in row[first].series.trials.values()]
+    if not differences:
+        return None
+    return over_splits(np.mean(differences, axis=0), float(np.mean(shares)))
+
+
+def _peg(evidence: Evidence) -> Verdict:
+    claim = "Table 1: PEG is lowest in overlap and in entropy"
+    if not evidence.profiles:
+        return Verdict(claim, NO_DATA, "needs user-knowledge")
+    agreeing = [
+        reading
+        for reading, profile in evidence.profiles.items()
+        if {profile.names[profile.overlap.argmin()], profile.names[profile.entropy.argmin()]}
+        == {"PEG"}
+    ]
+    words = (
+        f"under {len(agreeing)} of {len(READINGS)} readings; the default reading was chosen to "
+        "give this, so it is no confirmation"
+    )
+    return Verdict(claim, HOLDS if READINGS[0] in agreeing else FAILS, words, len(agreeing))
+
+
+def _kernels_fall() -> Verdict:
+    curves = kernel_curves(np.geomspace(0.01, 1e6, 100))
+    named = np.array([curves[k] for k in ("rbf", "rational_quadratic", "inverse_multiquadric")])
+    last = float(np.abs(named[:, -1]).max())
+    return Verdict(
+        "Figure 2: RBF, rational quadratic and inverse multiquadric fall toward 0",
+        HOLDS if (np.diff(named) <= 0).all() and last < 0.01 else FAILS,
+        f"at most {last:.3f} at a distance of a million",
+        last,
+    )
+
+
+def _still_overlap(evidence: Evidence) -> Verdict:
+    overlaps = [found["paper"].overlap for found in evidence.separations.values()]
+    median = float(np.median(overlaps))
+    return Verdict(
+        "Outlook: within-class and between-class distances still overlap",
+        HOLDS if median > _SLIGHT_OVERLAP else FAILS,
+        f"by {median:.2f} at the median, from {min(overlaps):.2f} to {max(overlaps):.2f}",
+        median,
+    )

@@ -1,0 +1,84 @@
+"""`clfbench inspect`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from clfbench import shipped
+from clfbench.cli import console
+from clfbench.cli.datasets import DownloadBar
+from clfbench.cli.init import with_set_hint
+from clfbench.cli.output import Format, FormatOption, print_tables
+from clfbench.config.suites import card_names
+from clfbench.errors import InputError
+
+if TYPE_CHECKING:
+    from clfbench.data.dataset import Dataset
+
+
+def inspect(
+    dataset: Annotated[
+        str, typer.Argument(metavar="DATASET", help="A card's name, a data file or a config.")
+    ],
+    overrides: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--set",
+            metavar="KEY=VALUE",
+            help="A dataset's key, such as label=outcome; for a config, as in `run`. "
+            "May be repeated.",
+        ),
+    ] = None,
+    plot: Annotated[
+        bool, typer.Option("--plot", help="Draw the distances within and between classes.")
+    ] = False,
+    out: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Where to draw them. By default, NAME-distances.png."),
+    ] = None,
+    format: FormatOption = Format.table,
+) -> None:
+    """Show how a dataset was read, and how well each feature separates its classes.
+
+    \b
+    Examples:
+      clfbench inspect wine --plot
+      clfbench inspect mine.csv --set label=outcome --set drop=id,notes
+    """
+    loaded = _load(dataset, overrides or [])
+
+    from clfbench.analysis.inspection import inspect_dataset
+    from clfbench.report.dataset_tables import dataset_tables
+
+    found = {each: inspect_dataset(each) for each in loaded}
+    if plot or out:
+        from clfbench.report.distance_figures import separation_figure
+        from clfbench.report.figures import save_figure
+
+        drawn = {each.name: seen.separations for each, seen in found.items() if seen.separations}
+        if not drawn:
+            why = found[loaded[0]].notes[-1]
+            raise InputError(f"{dataset}: there is nothing to plot. {why} Leave out --plot.")
+        path = out or Path(f"{Path(dataset).stem}-distances.png")
+        save_figure(separation_figure(drawn), path)
+        console.say(f"wrote {path}")
+    print_tables([table for pair in found.items() for table in dataset_tables(*pair)], format)
+
+
+def _load(text: str, overrides: list[str]) -> "list[Dataset]":
+    from clfbench.config.load import load_experiment
+    from clfbench.data.load import load_dataset, source_for
+
+    path = Path(text)
+    is_data = text in card_names() or path.is_file()
+    is_shipped = not is_data and (shipped.CONFIGS / f"{text}.yaml").is_file()
+    if is_shipped or path.suffix.lower() in (".yaml", ".yml"):
+        return [
+            load_dataset(each, DownloadBar) for each in load_experiment(text, overrides).datasets
+        ]
+    source = source_for(text, overrides)
+    try:
+        return [load_dataset(source, DownloadBar)]
+    except InputError as error:
+        raise with_set_hint(error, type(source).model_fields) from error

@@ -1,0 +1,176 @@
+"""`clfbench plot boundary`, `training` and `ranks`."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from clfbench.cli import console
+from clfbench.cli.compare import DatasetOption, Folders, MetricOption, chosen_comparisons
+from clfbench.cli.datasets import DownloadBar
+from clfbench.cli.running import SetOption
+from clfbench.errors import InputError, suggest
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+    from clfbench.config.experiment import Experiment, Method
+    from clfbench.data.dataset import Dataset
+
+app = typer.Typer(rich_markup_mode=None, no_args_is_help=True)
+
+Config = Annotated[str, typer.Argument(metavar="CONFIG", help="A YAML file or a shipped config.")]
+OutOption = Annotated[Path, typer.Option("--out", metavar="FILE", help="A .png, .svg or .pdf.")]
+OneDataset = Annotated[
+    str | None, typer.Option("--dataset", metavar="NAME", help="By default the config's first.")
+]
+MethodOption = Annotated[
+    list[str] | None,
+    typer.Option("--method", metavar="NAME", help="Only this method. May be repeated."),
+]
+
+
+@app.callback()
+def plot() -> None:
+    """Draw decision regions, a perceptron's training, or mean ranks.
+
+    \b
+    Example:
+      clfbench plot boundary xor
+    """
+
+
+@app.command()
+def boundary(
+    config: Config,
+    out: OutOption = Path("boundary.png"),
+    features: Annotated[
+        tuple[str, str] | None,
+        typer.Option(
+            metavar="X Y", help="The axes. By default the first two principal components."
+        ),
+    ] = None,
+    dataset: OneDataset = None,
+    method: MethodOption = None,
+    overrides: SetOption = None,
+) -> None:
+    """Draw each method's decision regions and the points, on the config's first split.
+
+    \b
+    Examples:
+      clfbench plot boundary xor
+      clfbench plot boundary wine --features alcohol flavanoids --out wine.svg
+    """
+    experiment, loaded, methods = _chosen(config, overrides, dataset, method, out)
+
+    from clfbench.analysis.pictures import decision_regions
+    from clfbench.report.model_figures import boundary_figure
+
+    plane = decision_regions(experiment, loaded, methods, features)
+    _save(boundary_figure(plane), out)
+    failed = [regions for regions in plane.regions if regions.error]
+    for regions in failed:
+        console.error(f"{regions.method} failed: {regions.error}")
+    if failed:
+        raise typer.Exit(console.PARTLY_FAILED)
+
+
+@app.command()
+def training(
+    config: Config,
+    out: OutOption = Path("training.png"),
+    dataset: OneDataset = None,
+    method: MethodOption = None,
+    overrides: SetOption = None,
+) -> None:
+    """Draw each perceptron's loss and mistakes by epoch, on the config's first split.
+
+    \b
+    Example:
+      clfbench plot training toy
+    """
+    from clfbench.config.catalogue import PERCEPTRON_FORMS
+
+    experiment, loaded, methods = _chosen(config, overrides, dataset, method, out)
+    perceptrons = [each for each in methods if each.classifier.name in PERCEPTRON_FORMS]
+    if not perceptrons:
+        raise InputError(
+            f"{experiment.origin}: only perceptrons train by epoch. Choose a method whose "
+            f"classifier is one of {', '.join(PERCEPTRON_FORMS)}."
+        )
+    if others := [each.name for each in methods if each not in perceptrons]:
+        console.note(f"left out, as only perceptrons train by epoch: {', '.join(others)}")
+
+    from clfbench.analysis.pictures import training_histories
+    from clfbench.report.model_figures import training_figure
+
+    _save(training_figure(loaded.name, training_histories(experiment, loaded, perceptrons)), out)
+
+
+@app.command()
+def ranks(
+    folders: Folders = None,
+    out: OutOption = Path("ranks.png"),
+    metric: MetricOption = None,
+    dataset: DatasetOption = None,
+) -> None:
+    """Draw the critical-difference diagram of stored runs.
+
+    \b
+    Example:
+      clfbench plot ranks results/perceptron --out ranks.svg
+    """
+    from clfbench.report.rank_diagram import rank_diagram
+
+    comparisons = chosen_comparisons(folders, metric, None, dataset)
+    ranked = [(found, found.ranking) for found in comparisons if found.ranking]
+    if not ranked:
+        raise InputError("ranks need two methods with scores on two datasets. Name a wider run.")
+    if len(ranked) > 1:
+        names = "; ".join(found.lineup.name for found, _ in ranked)
+        raise InputError(f"these runs make {len(ranked)} tables ({names}). Name one's folders.")
+    [(comparison, ranking)] = ranked
+    for note in comparison.lineup.notes:
+        console.note(note)
+    _save(rank_diagram(ranking, comparison.metric), out)
+
+
+def _chosen(
+    config: str,
+    overrides: Sequence[str] | None,
+    dataset: str | None,
+    methods: Sequence[str] | None,
+    out: Path,
+) -> "tuple[Experiment, Dataset, list[Method]]":
+    from clfbench.config.load import load_experiment
+
+    experiment = load_experiment(config, overrides or ())
+    sources = {source.title: source for source in experiment.datasets}
+    by_name = {method.name: method for method in experiment.methods}
+    first = next(iter(sources))
+    for kind, names, valid in (
+        ("dataset", [dataset or first], sources),
+        ("method", methods, by_name),
+    ):
+        for name in names or ():
+            if name not in valid:
+                raise InputError(
+                    f"{experiment.origin} has no {kind} {name!r}. {suggest(name, valid)}"
+                )
+    if dataset is None and len(sources) > 1:
+        console.note(f"drawing {first}; --dataset picks another")
+
+    from clfbench.data.load import load_dataset
+    from clfbench.report.figures import image_format
+
+    image_format(out)  # so that a wrong name is refused before any fitting
+    loaded = load_dataset(sources[dataset or first], DownloadBar)
+    return experiment, loaded, [by_name[name] for name in methods or by_name]
+
+
+def _save(figure: "Figure", path: Path) -> None:
+    from clfbench.report.figures import save_figure
+
+    save_figure(figure, path)
+    console.say(f"wrote {path}")

@@ -1,0 +1,20 @@
+# The paper's Table 2 and an ablation, with C = 1 and gamma = 1 / features.
+# Adding L1 makes distances larger, which at a fixed gamma is a sharper kernel, so a gain
+# here may be one of scale alone.
+dataset: {suite: paper}
+preprocess: [normalize]
+classifier: {name: svm, C: 1}
+methods:
+  plain_untuned:
+    kernel: {name: rbf, gamma: auto}
+  mixed_untuned:
+    kernel: {name: rbf, distance: mixed, gamma: auto}
+  l1_untuned:
+    kernel: {name: rbf, distance: reweighted_l1, gamma: auto}
+  weighting_untuned:
+    preprocess: [normalize, subspace_weighting]
+    kernel: {name: rbf, gamma: auto}
+  both_untuned:
+    preprocess: [normalize, subspace_weighting]
+    kernel: {name: rbf, distance: reweighted_l1, gamma: auto}
+metrics: [accuracy]
