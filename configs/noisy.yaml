@@ -3,9 +3,9 @@
 dataset: data/noisy.csv
 preprocess: [standardize]
 methods:
-  plain_10_epochs: {classifier: {name: perceptron, epochs: 10}}
-  plain_20_epochs: {classifier: {name: perceptron, epochs: 20}}
-  plain_30_epochs: {classifier: {name: perceptron, epochs: 30}}
-  averaged_10_epochs: {classifier: {name: averaged_perceptron, epochs: 10}}
-  averaged_20_epochs: {classifier: {name: averaged_perceptron, epochs: 20}}
-  averaged_30_epochs: {classifier: {name: averaged_perceptron, epochs: 30}}
+  plain-10-epochs: {classifier: {name: perceptron, epochs: 10}}
+  plain-20-epochs: {classifier: {name: perceptron, epochs: 20}}
+  plain-30-epochs: {classifier: {name: perceptron, epochs: 30}}
+  averaged-10-epochs: {classifier: {name: averaged_perceptron, epochs: 10}}
+  averaged-20-epochs: {classifier: {name: averaged_perceptron, epochs: 20}}
+  averaged-30-epochs: {classifier: {name: averaged_perceptron, epochs: 30}}

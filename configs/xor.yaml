@@ -3,5 +3,5 @@ dataset: data/xor.csv
 preprocess: [standardize]
 methods:
   perceptron: {classifier: perceptron}
-  kernel_perceptron: {classifier: perceptron, kernel: {name: rbf, gamma: 1}}
+  kernel-perceptron: {classifier: perceptron, kernel: {name: rbf, gamma: 1}}
   svm: {classifier: {name: svm, C: 1}, kernel: {name: rbf, gamma: 1}}

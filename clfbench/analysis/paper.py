@@ -15,7 +15,7 @@ from clfbench.experiment.results import Results
 from clfbench.learn.kernels import KERNELS, Kernel
 
 # How C and γ are set, and the ending that this gives a method's name in configs/paper/.
-SETTINGS = {"untuned": "_untuned", "matched": "_matched", "tuned": ""}
+SETTINGS = {"untuned": "-untuned", "matched": "-matched", "tuned": ""}
 EXPERIMENTS = [f"{kind}-{setting}" for kind in ("ablation", "table3") for setting in SETTINGS]
 
 TABLE_1_DATASET = "user-knowledge"

@@ -18,11 +18,11 @@ _DECIMALS_SHOWN = 3  # a change that the tables are too coarse to show is no cha
 # Each claim's experiment, and the pairs of methods in which the first should win.
 _ACCURACY_CLAIMS = {
     "Table 2: L1 raises accuracy": ("ablation", [("l1", "plain")]),
-    "Table 3: optimised beats plain, RBF": ("table3", [("rbf_optimised", "rbf")]),
-    "Table 3: optimised beats plain, rational quadratic": ("table3", [("rq_optimised", "rq")]),
+    "Table 3: optimised beats plain, RBF": ("table3", [("rbf-optimised", "rbf")]),
+    "Table 3: optimised beats plain, rational quadratic": ("table3", [("rq-optimised", "rq")]),
     "Table 3: RBF beats rational quadratic": (
         "table3",
-        [("rbf", "rq"), ("rbf_optimised", "rq_optimised")],
+        [("rbf", "rq"), ("rbf-optimised", "rq-optimised")],
     ),
 }
 
@@ -61,8 +61,12 @@ def verdicts(evidence: Evidence) -> list[Verdict]:
             lambda a, b: b.between.mean() - a.between.mean() - (b.within.mean() - a.within.mean()),
         ),
         by_dataset(
-            "Figure 3, read more strictly: L1 raises the ratio of the two",
+            "Figure 3, our check: L1 raises the ratio of the two",
             lambda a, b: b.ratio - a.ratio,
+        ),
+        by_dataset(
+            "Figure 3, our check: L1 lowers the overlap of the two",
+            lambda a, b: a.overlap - b.overlap,
         ),
         by_dataset(
             "Figure 3: the kernel matrix gets sparser (at equal mean distance)",

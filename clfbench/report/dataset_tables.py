@@ -85,7 +85,7 @@ def _columns(dataset: Dataset) -> Table | None:
             commonest = column.value_counts().index[:3].tolist()
             values = f"{column.nunique():,}, such as {listing([text[:20] for text in commonest])}"
         else:
-            values = f"from {column.min():.6g} to {column.max():.6g}" if column.count() else "none"
+            values = f"from {column.min():.9g} to {column.max():.9g}" if column.count() else "none"
         records.append(
             {
                 "dataset": dataset.name,

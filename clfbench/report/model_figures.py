@@ -50,8 +50,8 @@ def training_figure(dataset: str, histories: Sequence[History]) -> Figure:
             axes.plot(epochs, values, DASHES[i % len(DASHES)], color=colour, marker=marker)
     for axes, label in ((loss, "perceptron loss at the epoch's end"), (mistakes, "mistakes")):
         axes.set(xlabel="epoch", ylabel=label, ylim=(0, None))
-        axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
-    mistakes.yaxis.set_major_locator(MaxNLocator(integer=True))
+        axes.xaxis.set_major_locator(MaxNLocator(7, integer=True, steps=[1, 2, 5], min_n_ticks=1))
+    mistakes.yaxis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 5]))
     names = [printable(history.method) for history in histories]
     figure.legend(list(loss.lines), names, loc="outside lower center", ncols=min(3, len(names)))
     figure.suptitle(printable(dataset), size=10)

@@ -151,15 +151,15 @@ def _accuracy(comparison: Comparison, kind: str, setting: str) -> Table:
 def _beside_quoted(tuned: Comparison) -> Table:
     rows, records = [], []
     for dataset, row in tuned.rows.items():
-        ours = [row[method].score.mean for method in ("rbf", "rbf_optimised")]
+        ours = [row[method].score.mean for method in ("rbf", "rbf-optimised")]
         values = [*ours, *QUOTED.get(dataset, (None, None))]
         rows.append([Cell(dataset), *(Cell(score_text(v, tuned.metric)) for v in values)])
-        keys = ("rbf", "rbf_optimised", "quoted_libsvm", "quoted_best")
+        keys = ("rbf", "rbf-optimised", "quoted_libsvm", "quoted_best")
         records.append({"dataset": dataset, **dict(zip(keys, values, strict=True))})
     return Table(
         "table3-quoted",
         "Table 3, tuned, beside published figures: accuracy (%)",
-        ["dataset", "rbf", "rbf_optimised", "quoted: LIBSVM", "quoted: best of 179"],
+        ["dataset", "rbf", "rbf-optimised", "quoted: LIBSVM", "quoted: best of 179"],
         rows,
         notes=[
             "Quoted from Fernández-Delgado, Cernadas, Barro and Amorim, JMLR 15 (2014), who used "

@@ -4,16 +4,16 @@ dataset: {suite: paper}
 preprocess: [normalize]
 classifier: {name: svm, C: 1}
 methods:
-  plain_matched:
+  plain-matched:
     kernel: {name: rbf, gamma: mean}
-  mixed_matched:
+  mixed-matched:
     kernel: {name: rbf, distance: mixed, gamma: mean}
-  l1_matched:
+  l1-matched:
     kernel: {name: rbf, distance: reweighted_l1, gamma: mean}
-  weighting_matched:
+  weighting-matched:
     preprocess: [normalize, subspace_weighting]
     kernel: {name: rbf, gamma: mean}
-  both_matched:
+  both-matched:
     preprocess: [normalize, subspace_weighting]
     kernel: {name: rbf, distance: reweighted_l1, gamma: mean}
 metrics: [accuracy]

@@ -5,16 +5,16 @@ dataset: {suite: paper}
 preprocess: [normalize]
 classifier: {name: svm, C: 1}
 methods:
-  plain_untuned:
+  plain-untuned:
     kernel: {name: rbf, gamma: auto}
-  mixed_untuned:
+  mixed-untuned:
     kernel: {name: rbf, distance: mixed, gamma: auto}
-  l1_untuned:
+  l1-untuned:
     kernel: {name: rbf, distance: reweighted_l1, gamma: auto}
-  weighting_untuned:
+  weighting-untuned:
     preprocess: [normalize, subspace_weighting]
     kernel: {name: rbf, gamma: auto}
-  both_untuned:
+  both-untuned:
     preprocess: [normalize, subspace_weighting]
     kernel: {name: rbf, distance: reweighted_l1, gamma: auto}
 metrics: [accuracy]

@@ -5,14 +5,14 @@ dataset: [breast-cancer, iris, wine, heart, ilpd, australian]
 preprocess: [normalize]
 classifier: {name: svm, C: 1}
 methods:
-  rbf_matched:
+  rbf-matched:
     kernel: {name: rbf, gamma: mean}
-  rbf_optimised_matched:
+  rbf-optimised-matched:
     preprocess: [normalize, subspace_weighting]
     kernel: {name: rbf, distance: reweighted_l1, gamma: mean}
-  rq_matched:
+  rq-matched:
     kernel: {name: rational_quadratic, gamma: mean}
-  rq_optimised_matched:
+  rq-optimised-matched:
     preprocess: [normalize, subspace_weighting]
     kernel: {name: rational_quadratic, distance: reweighted_l1, gamma: mean}
 metrics: [accuracy]

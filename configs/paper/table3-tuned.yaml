@@ -6,12 +6,12 @@ classifier: svm
 methods:
   rbf:
     kernel: rbf
-  rbf_optimised:
+  rbf-optimised:
     preprocess: [normalize, subspace_weighting]
     kernel: {name: rbf, distance: reweighted_l1}
   rq:
     kernel: rational_quadratic
-  rq_optimised:
+  rq-optimised:
     preprocess: [normalize, subspace_weighting]
     kernel: {name: rational_quadratic, distance: reweighted_l1}
 metrics: [accuracy]

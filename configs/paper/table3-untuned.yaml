@@ -6,14 +6,14 @@ dataset: [breast-cancer, iris, wine, heart, ilpd, australian]
 preprocess: [normalize]
 classifier: {name: svm, C: 1}
 methods:
-  rbf_untuned:
+  rbf-untuned:
     kernel: {name: rbf, gamma: auto}
-  rbf_optimised_untuned:
+  rbf-optimised-untuned:
     preprocess: [normalize, subspace_weighting]
     kernel: {name: rbf, distance: reweighted_l1, gamma: auto}
-  rq_untuned:
+  rq-untuned:
     kernel: {name: rational_quadratic, gamma: auto}
-  rq_optimised_untuned:
+  rq-optimised-untuned:
     preprocess: [normalize, subspace_weighting]
     kernel: {name: rational_quadratic, distance: reweighted_l1, gamma: auto}
 metrics: [accuracy]

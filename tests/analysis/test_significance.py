@@ -4,7 +4,7 @@ from pathlib import Path
 import baycomp
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import stats
 from statsmodels.stats.contingency_tables import mcnemar as their_mcnemar
@@ -60,6 +60,7 @@ def test_intervals_on_rows_agree_with_scipys_bootstrap():
     assert ours.p == pytest.approx(stats.ttest_1samp(gains, 0).pvalue, abs=0.01)
 
 
+@settings(max_examples=10)  # statsmodels collects garbage at each call
 @given(st.lists(st.floats(0, 1), min_size=1, max_size=8))
 def test_holm_agrees_with_statsmodels(p_values):
     assert holm(p_values) == pytest.approx(multipletests(p_values, method="holm")[1].tolist())
