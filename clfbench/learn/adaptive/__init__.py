@@ -1,0 +1,10 @@
+"""The adaptive kernel: kernel machines in learned feature spaces, averaged by cross-validation.
+
+Weights are learned from a fitted model's gradients, as in recursive feature machines
+(Radhakrishnan, Beaglehole, Pandit and Belkin). docs/adaptive-kernel.md has the method.
+"""
+
+from clfbench.learn.adaptive.classifier import AdaptiveKernelClassifier
+from clfbench.learn.adaptive.memory import memory_needed
+
+__all__ = ["AdaptiveKernelClassifier", "memory_needed"]

@@ -1,0 +1,128 @@
+"""The estimator, and what a saved one holds."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils import check_consistent_length, check_random_state
+from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_data
+
+from clfbench.learn.adaptive.machines import LANDMARKS, Machine
+from clfbench.learn.adaptive.pool import DISTANCE_FAMILY, IMPORTANCE_FAMILY, POOL, SQUARED
+from clfbench.learn.adaptive.scales import Scale, fit_scales
+from clfbench.learn.adaptive.selection import Rows, choose, fit_candidates
+from clfbench.learn.adaptive.stacking import probabilities
+from clfbench.learn.adaptive.transforms import apply_transform
+from clfbench.learn.kernels import mean_distance
+from clfbench.learn.validation import encode_classes, require_count
+
+
+@dataclass(eq=False)
+class Space:
+    """A learned feature space."""
+
+    scale: Scale
+    transform: np.ndarray
+
+    def __call__(self, X: np.ndarray) -> np.ndarray:
+        return apply_transform(self.scale(X), self.transform)
+
+
+@dataclass(eq=False)
+class Member:
+    """One term of the average."""
+
+    family: str
+    space: Space
+    machine: Machine
+    sharpness: float
+    weight: float
+
+
+class AdaptiveKernelClassifier(ClassifierMixin, BaseEstimator):
+    """An average of kernel machines in feature spaces that it learns. It needs no settings.
+
+    It scales the features itself, and chooses and calibrates its members by cross-validation
+    inside the training rows. The input must be dense, with no missing values.
+
+    Parameters
+    ----------
+    landmarks : a problem of more than twice this many rows is solved on this many of them.
+    random_state : seeds the inner folds.
+
+    Attributes
+    ----------
+    classes_
+    feature_importances_ : the learned weight of each standardized feature. They sum to 1.
+    members_ : the machines that earned a weight.
+    support_rows_ : the training rows that they refer to.
+    space_ : where `learned_distances` measures.
+    """
+
+    def __init__(self, *, landmarks: int = LANDMARKS, random_state: int | None = 0) -> None:
+        self.landmarks = landmarks
+        self.random_state = random_state
+
+    def fit(self, X: ArrayLike, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
+        """Rows with the same value in `groups` stay on one side of every inner split."""
+        require_count("landmarks", self.landmarks)
+        values, targets = validate_data(self, X, y, dtype=np.float64, order="C")
+        self.classes_, labels = encode_classes(targets)
+        check_consistent_length(labels, groups)
+        names = np.arange(len(labels)) if groups is None else column_or_1d(groups)
+        distinct, group = np.unique(names, return_inverse=True)
+        group = check_random_state(self.random_state).permutation(len(distinct))[group]
+
+        scales = fit_scales(values)
+        rows = Rows({name: scale(values) for name, scale in scales.items()}, labels, group)
+        chosen = choose(rows, self.landmarks)
+        fitted = fit_candidates(chosen, rows, rows[np.arange(0)], self.landmarks)
+        self.members_ = []
+        for candidate, (transform, machine, _) in zip(chosen, fitted, strict=True):
+            family, sharpness, weight = candidate.family, candidate.sharpness, candidate.weight
+            space = Space(scales[POOL[family].scale], transform)
+            self.members_.append(Member(family, space, machine, sharpness, weight))
+        used = np.unique(np.concatenate([member.machine.support for member in self.members_]))
+        self.support_rows_ = values[used]
+        for member in self.members_:
+            member.machine.support = used.searchsorted(member.machine.support)
+
+        sample = rows.sample()
+        weights = sample.learn_map(IMPORTANCE_FAMILY)
+        self.feature_importances_ = weights / weights.sum()
+        transform = sample.learn_map(DISTANCE_FAMILY)
+        unit = np.sqrt(mean_distance(SQUARED, sample.mapped(DISTANCE_FAMILY, transform)))
+        self.space_ = Space(scales[POOL[DISTANCE_FAMILY].scale], transform / (unit or 1))
+        return self
+
+    def _checked(self, X: ArrayLike) -> np.ndarray:
+        check_is_fitted(self)
+        return validate_data(self, X, dtype=np.float64, reset=False)
+
+    def predict_proba(self, X: ArrayLike) -> np.ndarray:
+        values = self._checked(X)
+        total = np.zeros((len(values), len(self.classes_)))
+        for member in self.members_:
+            machine = member.machine
+            support = member.space(self.support_rows_[machine.support])
+            for block in machine.blocks(*values.shape):
+                outputs = machine.outputs(machine.kernel(support, member.space(values[block])))
+                shares = probabilities(outputs, member.sharpness, machine.pairwise)
+                total[block] += member.weight * shares
+        return np.minimum(total, 1, out=total)
+
+    def predict(self, X: ArrayLike) -> np.ndarray:
+        likeliest = self.predict_proba(X).argmax(axis=1)
+        return self.classes_[likeliest]
+
+    def learned_distances(self, X: ArrayLike) -> np.ndarray:
+        """The square matrix of √(Δᵀ G Δ) between the rows of X, on the scale of ranks.
+
+        G was learned from the training rows, and is scaled so that their mean square distance is 1.
+        """
+        values = self._checked(X)
+        Z = self.space_(values)
+        squares = SQUARED(Z, Z)
+        return np.sqrt(squares, out=squares)

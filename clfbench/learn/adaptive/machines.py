@@ -1,0 +1,160 @@
+"""Fit the recipes of one feature space: exactly, or on landmarks where there are too many rows."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from math import ceil
+
+import numpy as np
+from scipy import sparse
+
+from clfbench.learn.adaptive.pool import Recipe
+from clfbench.learn.adaptive.solvers import solve_ridge, solve_squared_hinge
+from clfbench.learn.distances import Distance
+from clfbench.learn.kernels import Kernel, row_blocks
+from clfbench.learn.landmarks import choose_landmarks, solve_on_landmarks
+from clfbench.learn.pairwise import Path, class_pairs
+
+LANDMARKS = 2_000
+MOST_PAIRED_CLASSES = 40  # the pairs grow as the square, so beyond this all recipes use ridge
+EXACT_PER_LANDMARK = 2  # up to this many rows a landmark, an exact solution costs no more
+_WIDTH_SAMPLE = 300
+
+Solution = tuple[sparse.csr_matrix, np.ndarray]  # coefficients, a row an output, and intercepts
+
+
+@dataclass(eq=False)
+class Machine:
+    """Outputs K(x, support)·coefᵀ + intercept: one for each class, or for each pair of them."""
+
+    kernel: Kernel
+    pairwise: bool
+    support: np.ndarray  # places among the training rows
+    coef: list[np.ndarray]  # the values, columns and row starts of a sparse matrix
+    intercept: np.ndarray
+
+    def blocks(self, n_rows: int, n_features: int) -> Iterator[slice]:
+        """Cut rows so that their features, kernel values and outputs each stay small."""
+        return row_blocks(n_rows, max(n_features, len(self.support), len(self.intercept)))
+
+    def outputs(self, gram: np.ndarray) -> np.ndarray:
+        """From kernel values with a row for each support row."""
+        shape = len(self.intercept), len(self.support)
+        return (sparse.csr_matrix(tuple(self.coef), shape) @ gram).T + self.intercept
+
+
+def fit_machines(
+    recipes: Sequence[Recipe],
+    Z: np.ndarray,
+    labels: np.ndarray,
+    held_out: np.ndarray,
+    landmarks: int,
+) -> Iterator[tuple[Machine, np.ndarray]]:
+    """A machine for each recipe and penalty in turn, with its outputs on the rows `held_out`."""
+    exact_rows = EXACT_PER_LANDMARK * landmarks
+    stored: dict[Distance, tuple[np.ndarray, np.ndarray]] = {}
+    for recipe in recipes:
+        kernel = _fit_kernel(recipe, Z)
+        pairwise = recipe.pairwise and labels.max() < MOST_PAIRED_CLASSES
+        if len(Z) > exact_rows:
+            solve_large = _large_svms if pairwise else _large_ridges
+            for solution in solve_large(kernel, Z, labels, recipe.penalties, landmarks):
+                machine = _machine(kernel, pairwise, *solution)
+                support, outputs = Z[machine.support], np.empty((len(held_out), len(solution[1])))
+                for block in machine.blocks(*held_out.shape):
+                    outputs[block] = machine.outputs(kernel(support, held_out[block]))
+                yield machine, outputs
+            continue
+        if kernel.distance not in stored:
+            stored = {kernel.distance: (kernel.distance(Z, Z), kernel.distance(Z, held_out))}
+        gram, across = map(kernel.of, stored[kernel.distance])
+        for solution in (_svms if pairwise else _ridges)(gram, labels, recipe.penalties):
+            machine = _machine(kernel, pairwise, *solution)
+            yield machine, machine.outputs(across[machine.support])
+
+
+def _fit_kernel(recipe: Recipe, Z: np.ndarray) -> Kernel:
+    sample = Z[:: ceil(len(Z) / _WIDTH_SAMPLE)]
+    distances = recipe.distance(sample, sample)
+    mean = (np.sqrt(distances) if recipe.kernel == "exponential" else distances).mean()
+    return Kernel(recipe.kernel, 1 / (recipe.width * float(mean) or 1), recipe.distance)
+
+
+def _machine(
+    kernel: Kernel, pairwise: bool, coef: sparse.csr_matrix, intercept: np.ndarray
+) -> Machine:
+    coef.eliminate_zeros()
+    support, columns = np.unique(coef.indices, return_inverse=True)
+    parts = [coef.data, columns.astype(coef.indptr.dtype), coef.indptr]
+    return Machine(kernel, bool(pairwise), support, parts, intercept.copy())
+
+
+def _centred_targets(labels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    shares = np.bincount(labels) / len(labels)
+    return np.eye(len(shares))[labels] - shares, shares
+
+
+def _ridges(gram: np.ndarray, labels: np.ndarray, penalties: Sequence[float]) -> list[Solution]:
+    targets, shares = _centred_targets(labels)
+    return [(sparse.csr_matrix(solve_ridge(gram, targets, p).T), shares) for p in penalties]
+
+
+def _large_ridges(
+    kernel: Kernel, Z: np.ndarray, labels: np.ndarray, penalties: Sequence[float], landmarks: int
+) -> Iterator[Solution]:
+    """With α only on landmarks L: (K(L, Z) K(Z, L) + λ K(L, L)) α = K(L, Z) y."""
+    targets, shares = _centred_targets(labels)
+    chosen = choose_landmarks(labels, landmarks)
+    basis = Z[chosen]
+    moments, projected = np.zeros((landmarks, landmarks)), np.zeros((landmarks, len(shares)))
+    for block in row_blocks(len(Z), landmarks):
+        across = kernel(basis, Z[block])
+        moments += across @ across.T
+        projected += across @ targets[block]
+    jitter = 1e-14 * np.trace(moments)  # landmarks may coincide
+    for penalty in penalties:
+        coef = np.zeros((len(shares), len(Z)))
+        coef[:, chosen] = solve_ridge(moments + penalty * kernel(basis, basis), projected, jitter).T
+        yield sparse.csr_matrix(coef), shares
+
+
+def _svms(gram: np.ndarray, labels: np.ndarray, penalties: Sequence[float]) -> list[Solution]:
+    pairs = class_pairs(labels, labels.max() + 1)
+    return _join([(rows, *_pair(gram, rows, signs, penalties)) for rows, signs in pairs], len(gram))
+
+
+def _large_svms(
+    kernel: Kernel, Z: np.ndarray, labels: np.ndarray, penalties: Sequence[float], landmarks: int
+) -> list[Solution]:
+    counts = np.bincount(labels)
+    if np.sort(counts)[-2:].sum() > EXACT_PER_LANDMARK * landmarks:
+        path = Path(kernel.gamma, 0.5 / np.array(penalties))
+        [solved] = solve_on_landmarks(
+            Z, labels, np.ones(len(counts)), kernel, [path], 30, landmarks
+        )
+        each = [slice(place, None, len(penalties)) for place in range(len(penalties))]
+        return [(solved.coef[rows], solved.intercept[rows]) for rows in each]
+    return _join(
+        [
+            (rows, *_pair(kernel(Z[rows], Z[rows]), np.arange(len(rows)), signs, penalties))
+            for rows, signs in class_pairs(labels, len(counts))
+        ],
+        len(Z),
+    )
+
+
+def _pair(
+    gram: np.ndarray, rows: np.ndarray, signs: np.ndarray, penalties: Sequence[float]
+) -> tuple[np.ndarray, np.ndarray]:
+    alphas, intercepts = np.empty((len(penalties), len(rows))), np.empty(len(penalties))
+    solve_squared_hinge(gram, rows, signs, np.array(penalties, float), alphas, intercepts)
+    return alphas, intercepts
+
+
+def _join(pairs: list[tuple[np.ndarray, np.ndarray, np.ndarray]], n_rows: int) -> list[Solution]:
+    """From each pair's rows, α and b to a solution for each penalty."""
+    rows, alphas, intercepts = zip(*pairs, strict=True)
+    columns, starts = np.concatenate(rows), np.cumsum([0, *map(len, rows)])
+    return [
+        (sparse.csr_matrix((values, columns, starts), (len(rows), n_rows), copy=True), intercept)
+        for values, intercept in zip(np.hstack(alphas), np.transpose(intercepts), strict=True)
+    ]

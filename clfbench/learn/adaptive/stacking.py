@@ -1,0 +1,56 @@
+"""From machines' outputs on held-out rows to probabilities, and to weights for averaging them."""
+
+import numpy as np
+from scipy import linalg, optimize, special
+
+_LOG_SHARPNESS = (-1.0, 3.5)
+_EVENNESS = 20.0
+_LEAST_WEIGHT = 0.01
+
+
+def probabilities(outputs: np.ndarray, sharpness: float, pairwise: bool) -> np.ndarray:
+    """A softmax of class outputs. For pairs, pᵢ ∝ 1 / (1 + Σⱼ exp(−sharpness × fᵢⱼ))."""
+    if not pairwise:
+        return special.softmax(2 * sharpness * outputs, axis=1)
+    n_classes = round((1 + np.sqrt(1 + 8 * outputs.shape[1])) / 2)
+    odds = np.exp(np.clip(sharpness * outputs, -30, 30))
+    first, second = (np.eye(n_classes)[side] for side in np.triu_indices(n_classes, 1))
+    shares = 1 / (1 + (1 / odds) @ first + odds @ second)
+    return shares / shares.sum(axis=1, keepdims=True)
+
+
+def fit_sharpness(outputs: np.ndarray, labels: np.ndarray, pairwise: bool) -> float:
+    """By log loss. The labels are smoothed by one row's worth, so no machine becomes certain."""
+
+    def loss(log_sharpness: float) -> float:
+        logs = np.log(probabilities(outputs, np.exp(log_sharpness), pairwise) + 1e-12)
+        return -logs[np.arange(len(labels)), labels].sum() - logs.mean()
+
+    best = optimize.minimize_scalar(loss, bounds=_LOG_SHARPNESS, options={"xatol": 0.05})
+    return float(np.exp(best.x))
+
+
+def stack(held_out: np.ndarray, labels: np.ndarray, most: int) -> np.ndarray:
+    """Weights ≥ 0 that sum to 1, for probabilities of shape (machines, rows, classes).
+
+    They minimise the average's Brier score, in units of the best machine's, plus
+    20 Σw² / rows: with few rows to judge by, the weight is spread. At most `most` are above 0.
+    """
+    errors = (held_out - np.eye(held_out.shape[2])[labels]).reshape(len(held_out), -1)
+    products = errors @ errors.T
+    products /= products.diagonal().min() + 1e-9
+    products += _EVENNESS / len(labels) * np.eye(len(products))
+    weights = _on_simplex(products)
+    kept = np.argsort(-weights, kind="stable")[:most]
+    kept = kept[weights[kept] >= _LEAST_WEIGHT]
+    weights[:] = 0
+    weights[kept] = _on_simplex(products[np.ix_(kept, kept)])
+    return weights
+
+
+def _on_simplex(products: np.ndarray) -> np.ndarray:
+    """argmin wᵀPw on the simplex is a multiple of argmin ½wᵀPw − Σw over w ≥ 0."""
+    root = linalg.cholesky(products)
+    target = linalg.solve_triangular(root, np.ones(len(root)), trans="T")
+    weights = optimize.nnls(root, target, maxiter=100 * len(root))[0]
+    return weights / weights.sum()
