@@ -2,12 +2,14 @@
 
 import codecs
 import io
+from collections.abc import Iterable
 from pathlib import Path
-from typing import Literal, Self
+from typing import Any, Literal, Self, TypeVar
 
-from pydantic import field_validator, model_validator
+from pydantic import ValidationError, field_validator, model_validator
 
 from clfbench.config.base import Section, Text, Texts
+from clfbench.errors import InputError, suggest
 
 Format = Literal["delimited", "workbook", "arff", "keel", "libsvm", "parquet"]
 
@@ -48,7 +50,8 @@ class Dialect(Section):
     @classmethod
     def _flag_or_line(cls, given: object) -> object:
         if isinstance(given, str):
-            given = {"yes": True, "no": False}.get(given.lower(), given)
+            flags = {"true": True, "yes": True, "false": False, "no": False}
+            given = int(given) if given.isdecimal() else flags.get(given.lower(), given)
         if given is None or isinstance(given, bool) or (isinstance(given, int) and given >= 1):
             return given
         raise ValueError("give true, false, or the header's line number, counted from 1")
@@ -81,3 +84,29 @@ class Source(Dialect):
         if self.name or self.path is None:
             return self.name or ""
         return Path(self.path.stem).stem if self.path.suffix.lower() == ".gz" else self.path.stem
+
+
+Keys = TypeVar("Keys", bound=Dialect)
+
+
+def from_settings(kind: type[Keys], settings: Iterable[str], **given: Any) -> Keys:
+    """Build one from a command line's `--set KEY=VALUE`. A list is written a,b or [a, b]."""
+    valid = [key for key in kind.model_fields if key not in ("name", "path")]
+    for setting in settings:
+        key, equals, value = setting.partition("=")
+        if not equals:
+            raise InputError(f"--set {setting}: write KEY=VALUE, as in --set header=false.")
+        if key not in valid:
+            raise InputError(f"--set {setting}: there is no such key. {suggest(key, valid)}")
+        if kind.model_fields[key].default == ():
+            items = value.removeprefix("[").removesuffix("]").split(",")
+            given[key] = [*given.get(key, ()), *(item.strip() for item in items)]
+        else:
+            given[key] = value
+    try:
+        return kind(**given)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        cause = fault["msg"].removeprefix("Value error, ")
+        key = f" {fault['loc'][0]}" if fault["loc"] else ""
+        raise InputError(f"--set{key}: {cause}.") from error

@@ -44,8 +44,8 @@ def cautions(dataset: Dataset) -> list[str]:
             f"a feature gives the label away on its own: {listed(names, 5)}. If it would not be "
             "known for a new row, list it under `drop`."
         )
-    counts = np.bincount(dataset.labels)
-    if counts.max() >= 0.8 * counts.sum() or counts.max() >= 10 * counts.min():
+    if is_imbalanced(dataset):
+        counts = np.bincount(dataset.labels)
         notes.append(
             f"the classes are imbalanced: {quoted(dataset.classes[counts.argmax()])} has "
             f"{counts.max():,} of {counts.sum():,} rows, and "
@@ -54,6 +54,11 @@ def cautions(dataset: Dataset) -> list[str]:
             "`class_weight: balanced`."
         )
     return notes + _spelling_notes(dataset)
+
+
+def is_imbalanced(dataset: Dataset) -> bool:
+    counts = np.bincount(dataset.labels)
+    return bool(counts.max() >= 0.8 * counts.sum() or counts.max() >= 10 * counts.min())
 
 
 def suspect_columns(dataset: Dataset) -> dict[str, Suspect]:

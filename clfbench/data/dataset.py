@@ -46,8 +46,7 @@ def table_checksum(dataset: Dataset) -> str:
     def add_numbers(values: np.ndarray) -> None:
         # Zero and NaN each have several bit patterns. No table holds infinity.
         plain = np.ascontiguousarray(values + 0.0, "<f8")
-        plain[np.isnan(plain)] = np.inf
-        digest.update(plain.data)
+        digest.update(np.fmin(plain, np.inf, out=plain).data)
 
     add_text([dataset.feature_names, dataset.classes, dataset.positive])
     for integers in (dataset.labels, dataset.groups, dataset.is_test):

@@ -26,7 +26,8 @@ def label_cells(table: Table, name: str) -> pd.Categorical:
     return column
 
 
-def _meaning(text: str) -> str | float:
+def meaning(text: str) -> str | float:
+    """The same for two spellings of one value."""
     number = cells.to_number(text) if text[-1:].isdigit() and len(text) < 16 else None
     return fold(text) if number is None else number
 
@@ -35,14 +36,14 @@ def merge_spellings(column: pd.Categorical, notes: list[str]) -> pd.Categorical:
     """Make one class of Yes and yes, or of 1 and 1.0, under its commonest spelling."""
     spellings = defaultdict(list)
     for at in np.argsort(-counts_of(column), kind="stable"):
-        spellings[_meaning(column.categories[at])].append(column.categories[at])
+        spellings[meaning(column.categories[at])].append(column.categories[at])
     merged = [" = ".join(map(quoted, texts)) for texts in spellings.values() if len(texts) > 1]
     if merged:
         notes.append(
             f"labels that differ only in spelling are merged: {'; '.join(merged[:5])}"
             f"{' and more' * (len(merged) > 5)}. Set `merge_labels: false` to keep them apart."
         )
-    return recode(column, lambda text: spellings[_meaning(text)][0])
+    return recode(column, lambda text: spellings[meaning(text)][0])
 
 
 def in_order(classes: Sequence[str]) -> tuple[str, ...]:
@@ -83,7 +84,7 @@ def check_discrete(table: Table, name: str, column: pd.Categorical) -> None:
 def find_positive(wanted: str, classes: Sequence[str], file: str) -> str:
     if wanted in classes:
         return wanted
-    alike = [name for name in classes if _meaning(name) == _meaning(wanted)]
+    alike = [name for name in classes if meaning(name) == meaning(wanted)]
     if len(alike) != 1:
         raise InputError(
             f"{file}: `positive` names {quoted(wanted)}, which is no class. "

@@ -1,12 +1,13 @@
 """From a config's dataset entry to a Dataset."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 import numpy as np
 
-from clfbench.config.source import Source
+from clfbench.config.source import Source, from_settings
 from clfbench.config.suites import card_names
 from clfbench.data.assemble import assemble, request_for
 from clfbench.data.cards import Card, load_card
@@ -20,14 +21,14 @@ from clfbench.data.table import Column, Request, Table, as_text, join, text_colu
 from clfbench.errors import DatasetUnavailableError, InputError, suggest
 
 
-def source_for(text: str) -> Source:
-    """Take a command-line argument as a card's name, or else as a file."""
+def source_for(text: str, settings: Iterable[str] = ()) -> Source:
+    """Take a command-line argument as a card's name, or else as a file, with its `--set` keys."""
     if text in card_names():
-        return Source(name=text)
+        return from_settings(Source, settings, name=text)
     path = Path(text).expanduser()
     if not path.exists() and not path.suffix and len(path.parts) == 1:
         raise InputError(f"'{text}' is neither a file nor a card. {suggest(text, card_names())}")
-    return Source(path=path)
+    return from_settings(Source, settings, path=path)
 
 
 def load_dataset(source: Source, progress: Progress | None = None) -> Dataset:

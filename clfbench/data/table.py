@@ -35,6 +35,12 @@ class Request:
         index = ColumnIndex(names)
         return {name for name in map(index.get, wanted) if name is not None}
 
+    def number_places(self, names: dict[int, str]) -> list[int]:
+        """The places of the columns that may be wanted as numbers."""
+        text, needed = self.text_columns(list(names.values())), set(map(fold, self.needed))
+        wanted = {at for at, name in names.items() if not needed or fold(name) in needed}
+        return [at for at, name in names.items() if at in wanted and name not in text]
+
 
 @dataclass(frozen=True, eq=False)
 class Table:

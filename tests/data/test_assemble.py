@@ -115,7 +115,7 @@ def test_the_test_file_may_be_the_training_file():
     [
         (CLEAN.replace("town", "city"), "lacks 'town' and adds 'city'"),
         (text_of([row[:-1] for row in ROWS], HEADER[:-1]), "lacks 'outcome'"),
-        (text_of([row[2:] for row in ROWS], None), "no header and 3 columns"),
+        (text_of([row[2:] for row in ROWS], None), "3 columns and no header"),
         (CLEAN.replace("34", "old"), "test.csv, line 2: column 'age'"),
     ],
 )

@@ -32,11 +32,13 @@ class BlockParser:
         self, layout: Layout, separator: str, decimal: str, text: set[str], place: str
     ) -> None:
         self.layout, self.separator, self.decimal, self.place = layout, separator, decimal, place
-        self.text = {
+        # pandas is quickest when it finds the words itself, but it would take 01 for 1.
+        self.words = {at for at in layout.names if _has_word(layout.body[:5], at)}
+        self.verbatim = {
             at
             for at, name in layout.names.items()
             # Only in text can a separator inside quotes be counted afterwards.
-            if name in text or separator == decimal or _has_word(layout.body[:5], at)
+            if (name in text or separator == decimal) and at not in self.words
         }
         self.unused = [at for at in range(layout.beside) if at not in layout.names]
 
@@ -46,7 +48,7 @@ class BlockParser:
         characters = np.frombuffer(content, np.uint8)
         # Skipping spaces slows pandas by half, so it is asked for only if a cell starts with one.
         padded = " " in block and (block[0] == " " or self._has_padding(characters))
-        found = self._read(content, self.text, padded)
+        found = self._read(content, self.verbatim, padded)
         if found is None:
             return None
         rows = len(found[0])
@@ -78,15 +80,15 @@ class BlockParser:
         starts = (before == ord(self.separator)) | (before == ord("\n"))
         return bool((starts & (characters[1:] == ord(" "))).any())
 
-    def _read(self, content: bytes, text: set[int], padded: bool) -> list[Column] | None:
-        places = range(self.layout.width)
+    def _read(self, content: bytes, verbatim: set[int], padded: bool) -> list[Column] | None:
+        places, text = range(self.layout.width), self.words | verbatim
         try:
             frame = pd.read_csv(
                 io.BytesIO(content),
                 sep=r"\s+" if self.separator == " " else self.separator,
                 header=None,
                 decimal=self.decimal,
-                dtype=dict.fromkeys(text, object),
+                dtype=dict.fromkeys(verbatim, object),
                 keep_default_na=False,
                 na_values={at: [""] if at in text else _COMMON_MISSING for at in places},
                 skipinitialspace=padded,
@@ -96,14 +98,19 @@ class BlockParser:
             return None
         if frame.shape[1] != len(places):
             return None
-        words = {at for at, dtype in enumerate(frame.dtypes) if dtype.kind not in "fiu"}
-        if words - text:  # read those columns again, as they are written
-            self.text = text | words
-            return self._read(content, text | words, padded)
-        return [
-            text_column(column.to_numpy()) if at in text else column.to_numpy(np.float64)
-            for at, column in frame.items()
-        ]
+        found: dict[int, Column] = {}
+        for at, column in frame.items():
+            if at not in text:
+                if column.dtype.kind in "fiu":
+                    found[at] = column.to_numpy(np.float64)
+                continue
+            codes, texts = pd.factorize(column)
+            if texts.inferred_type in ("string", "empty"):
+                found[at] = pd.Categorical.from_codes(codes, texts.astype(object), validate=False)
+        if surprises := set(places) - set(found):  # read those again, as they are written
+            self.verbatim = verbatim | surprises
+            return self._read(content, verbatim | surprises, padded)
+        return list(found.values())
 
     def parse_carefully(self, block: str, line: int) -> Parsed:
         """`line` is the block's first, for messages."""

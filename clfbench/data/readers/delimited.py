@@ -14,7 +14,7 @@ from clfbench.data.readers.stream import DataFile
 from clfbench.data.table import Request, Table
 from clfbench.errors import InputError
 
-BLOCK_CHARACTERS = 2**22
+BLOCK_CHARACTERS = 2**23
 _MOST_THREADS = 4
 _SAMPLE_CHARACTERS = 2**16
 _FEWEST_SAMPLE_LINES = 40
@@ -23,7 +23,8 @@ _EXCEL_HINT = re.compile(r'"?sep=(.)"?\n')
 
 def read_delimited(file: DataFile, request: Request) -> Iterator[Table]:
     given, place = request.dialect, f"{file.name}, line"
-    blocks = file.blocks(given.encoding or "utf-8", BLOCK_CHARACTERS)
+    size = BLOCK_CHARACTERS // 8 if request.streamed else BLOCK_CHARACTERS
+    blocks = file.blocks(given.encoding or "utf-8", size)
     start = next(blocks, "")
     separator = given.separator
     if hint := _EXCEL_HINT.match(start):
@@ -45,7 +46,7 @@ def read_delimited(file: DataFile, request: Request) -> Iterator[Table]:
     decimal, notes = given.decimal, layout.notes
     text = request.text_columns(list(layout.names.values()))
     if decimal is None:
-        numeric = [at for at, name in layout.names.items() if name not in text]
+        numeric = request.number_places(layout.names)
         decimal, doubts = find_decimal(layout.body, numeric, separator, place)
         notes += doubts
     header = layout.header.line if layout.header else False

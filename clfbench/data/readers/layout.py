@@ -1,5 +1,6 @@
 """Where a grid of cells holds its table: the title rows, the header and the columns in use."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -14,6 +15,7 @@ from clfbench.errors import InputError
 SAMPLE_ROWS = 1000
 _MOST_TITLE_ROWS = 30
 _COLUMNS_JUDGED = 300
+_PLACE_NAME = re.compile(r"column\d+")
 
 
 @dataclass(frozen=True)
@@ -119,6 +121,8 @@ def _is_header(first: Row, body: list[Row], request: Request) -> bool | None:
     known = {fold(name) for name in request.expected}
     if known and len(cells & known) >= min(len(request.needed or known), len(first.filled)) / 2:
         return True
+    if request.needed[1:] and set(request.needed) <= set(first.cells):  # names that are numbers
+        return True
     words = numbers = strangers = members = 0
     text = {fold(name) for name in request.text}
     for at, cell in enumerate(first.cells[:_COLUMNS_JUDGED] + first.cells[_COLUMNS_JUDGED:][-1:]):
@@ -140,10 +144,10 @@ def _is_header(first: Row, body: list[Row], request: Request) -> bool | None:
     named = any(name and fold(name) in cells for name in (request.label, *request.text))
     if words > numbers or (named and not members) or (words and strangers and not members):
         return True
-    if _counts_up(first.filled):
-        return True if strangers or len(first.filled) > 4 else None
     if request.expected and not words and not cells & known:
         return False if numbers or members or not strangers or len(body) < 20 else None
+    if _counts_up(first.filled):
+        return True if strangers or len(first.filled) > 4 else None
     if words:
         return False if members else None
     if numbers:
@@ -177,7 +181,9 @@ def _start_of_remarks(used: list[int], body: list[Row], width: int) -> int:
 
 
 def _names(header: Row | None, used: list[int], request: Request, where: str) -> dict[int, str]:
-    if header:
+    # Columns that had no names in the training file can only be matched by their places.
+    nameless = request.expected and all(map(_PLACE_NAME.fullmatch, request.expected))
+    if header and (not nameless or any(map(_PLACE_NAME.fullmatch, header.cells))):
         cells = [header.cells[at] if at < len(header.cells) else "" for at in used]
         return dict(zip(used, column_names(cells, where), strict=True))
     if not request.expected:
@@ -188,8 +194,9 @@ def _names(header: Row | None, used: list[int], request: Request, where: str) ->
             return dict(zip(used, names, strict=True))
     wanted = request.needed or request.expected
     raise InputError(
-        f"{where}: has no header and {len(used)} columns, where {len(wanted)} features are "
-        f"expected ({quoted(', '.join(wanted))}). Add a header row, or give just those, in order."
+        f"{where}: has {len(used)} column{'s' * (len(used) > 1)} and no header that names them, "
+        f"where {len(wanted)} features are expected: {quoted(', '.join(wanted))}. Add a header, "
+        "or give just those, in order."
     )
 
 

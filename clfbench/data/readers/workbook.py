@@ -124,7 +124,7 @@ def _table(file: DataFile, sheet: str, grid: Grid, request: Request) -> Table:
             Row(at, [cell.strip() if isinstance(cell, str) else "" for cell in row])
             for at, row in body[:SAMPLE_ROWS]
         ]
-        numeric = [at for at, name in layout.names.items() if name not in text]
+        numeric = request.number_places(layout.names)
         decimal, _ = find_decimal(typed, numeric, None, place)
 
     columns: dict[str, Column] = {}

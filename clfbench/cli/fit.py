@@ -1,0 +1,63 @@
+"""`clfbench fit`."""
+
+import shlex
+import sys
+from contextlib import redirect_stdout
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from clfbench.cli import console
+from clfbench.cli.datasets import DownloadBar
+
+
+def fit(
+    config: Annotated[str, typer.Argument(help="A YAML file, or a shipped config's name.")],
+    model: Annotated[Path, typer.Option("--model", metavar="FILE", help="Where to save it.")],
+    method: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Needed if the config has several.")
+    ] = None,
+    dataset: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Needed if the config has several.")
+    ] = None,
+    settings: Annotated[
+        list[str] | None,
+        typer.Option("--set", metavar="KEY=VALUE", help="Change a key of the config. Repeatable."),
+    ] = None,
+) -> None:
+    """Tune and train one method on all rows, and save it for `predict`.
+
+    \b
+    Example:
+      clfbench fit mine.yaml --method svm --model mine.skops
+    """
+    from clfbench.config.load import load_experiment
+
+    experiment = load_experiment(config, settings or ())
+
+    from clfbench.experiment.model_file import check_destination, save_model
+    from clfbench.experiment.model_training import prepare_training
+
+    check_destination(model)
+    training = prepare_training(experiment, method, dataset, DownloadBar)
+    console.say(f"read {training.dataset.read_as}")
+    for note in training.notes:
+        console.note(note)
+    name = training.method.name
+    console.say(f"fitting {name} on {len(training.rows):,} rows")
+    try:
+        with redirect_stdout(sys.stderr):
+            fitted, notes = training.fit()
+        foreign = save_model(fitted, model)
+    except OSError:
+        raise
+    except Exception as error:  # a method by import path may raise anything
+        console.error(f"{name} failed, and nothing is saved: {type(error).__name__}: {error}")
+        raise typer.Exit(console.PARTLY_FAILED) from error
+    for note in notes:
+        console.note(note)
+    if tuned := fitted.info.params:
+        console.say(f"tuned {', '.join(f'{key} = {value}' for key, value in tuned.items())}")
+    trust = "".join(f" --trust {kind}" for kind in foreign)
+    console.say(f"wrote {model}. Next: clfbench predict {shlex.quote(str(model))} DATA{trust}")

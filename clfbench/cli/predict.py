@@ -1,0 +1,95 @@
+"""`clfbench predict`."""
+
+import shutil
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from clfbench.cli import console
+from clfbench.cli.init import ReadingOption, with_set_hint
+from clfbench.errors import InputError
+from clfbench.files import replacing
+
+STDIN = Path("-")
+
+
+def predict(
+    model: Annotated[Path, typer.Argument(help="A file that `clfbench fit` wrote.")],
+    data: Annotated[Path, typer.Argument(help="New rows, in any format; - for stdin.")],
+    scores: Annotated[
+        bool, typer.Option("--scores", help="Add each class's probability, or else its score.")
+    ] = False,
+    keep: Annotated[
+        list[str] | None,
+        typer.Option(metavar="COLUMN", help="Copy this column, such as an id. Repeatable."),
+    ] = None,
+    out: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write the CSV here, whole or not at all.")
+    ] = None,
+    settings: ReadingOption = None,
+    trust: Annotated[
+        list[str] | None,
+        typer.Option(metavar="TYPE", help="Let the model hold this outside type. Repeatable."),
+    ] = None,
+) -> None:
+    """Label new rows with a saved model, and print them as CSV.
+
+    \b
+    Examples:
+      clfbench predict mine.skops new.xlsx --keep id --scores --out labels.csv
+      echo 5.1,3.5,1.4,0.2 | clfbench predict iris.skops -
+    """
+    from clfbench.config.source import Dialect, from_settings
+    from clfbench.data.readers.stream import DataFile
+    from clfbench.experiment.model import Labelling
+    from clfbench.experiment.model_file import load_model
+    from clfbench.experiment.model_output import as_csv, inert
+
+    dialect = from_settings(Dialect, settings or ())
+    if out and out.resolve() in (model.resolve(), data.resolve()):
+        raise InputError(f"--out {out} would replace one of the inputs. Name another file.")
+    loaded, notes = load_model(model, trust or ())
+    labelling = Labelling(loaded, tuple(keep or ()), scores)
+    with _as_file(data) as path:
+        file = DataFile(path, "stdin" if data == STDIN else str(data))
+        try:
+            _write(as_csv(labelling.batches(file, dialect)), out)
+        except InputError as error:
+            raise with_set_hint(error, Dialect.model_fields) from error
+    console.say(f"read {labelling.read_as}; rows labelled: {labelling.rows:,}")
+    if changed := [name for name in loaded.info.classes if inert(name) != name]:
+        notes.append(
+            f"the class {changed[0]} is written {inert(changed[0])}, so that it stays text."
+        )
+    for note in notes + labelling.notes:
+        console.note(note)
+
+
+@contextmanager
+def _as_file(data: Path) -> Iterator[Path]:
+    """The readers go over a file's start more than once, so a pipe is first copied to disk."""
+    if data != STDIN and not data.is_fifo():
+        if data.exists() and not data.is_file():
+            raise InputError(f"{data}: is a folder or a device, not a file. For stdin, write -.")
+        yield data
+        return
+    with tempfile.TemporaryDirectory(prefix="clfbench-") as folder:
+        path = Path(folder, "rows")
+        pipe = nullcontext(sys.stdin.buffer) if data == STDIN else data.open("rb")
+        with pipe as source, path.open("wb") as copy:
+            shutil.copyfileobj(source, copy)
+        yield path
+
+
+def _write(pieces: Iterator[bytes], out: Path | None) -> None:
+    if out is None:
+        for piece in pieces:
+            typer.echo(piece, nl=False)
+        return
+    with replacing(out) as scratch, scratch.open("wb") as stream:
+        stream.writelines(pieces)

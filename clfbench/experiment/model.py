@@ -1,0 +1,145 @@
+"""A trained pipeline, with what it needs to label the rows of another file."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from pydantic import BaseModel, ConfigDict
+from sklearn.pipeline import Pipeline
+
+from clfbench.config.source import Dialect
+from clfbench.data.cells import quoted, tidy
+from clfbench.data.columns import counts_of, recode
+from clfbench.data.labels import meaning
+from clfbench.data.readers import describe, read_blocks
+from clfbench.data.readers.stream import DataFile
+from clfbench.data.schema import Schema
+from clfbench.data.table import ColumnIndex, Table, as_text
+from clfbench.errors import InputError
+from clfbench.learn import tuning
+from clfbench.learn.encoding import Table as Features
+from clfbench.learn.encoding import quickest_form
+from clfbench.learn.scores import scores_of
+
+FORMAT_VERSION = 1
+
+_BATCH_CELLS = 2**21  # after one-hot encoding
+_BATCH_ROWS = 20_000
+
+
+class ModelInfo(BaseModel):
+    """All that is stored beside the pipeline. A key that a later release adds is passed over."""
+
+    model_config = ConfigDict(frozen=True)
+
+    format_version: int
+    versions: dict[str, str]
+    dataset: str
+    method: str
+    params: dict[str, Any]  # the tuned values
+    columns: tuple[str, ...]  # all of the training file's, in its order
+    label: str
+    classes: tuple[str, ...]
+    features: tuple[str, ...]
+    categorical: tuple[str, ...]
+    sparse: bool
+    missing: tuple[str, ...]  # the training file's own marks for a missing cell
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    info: ModelInfo
+    pipeline: Pipeline  # an Encoder first; it predicts indices into `info.classes`
+
+    @property
+    def score_kind(self) -> str | None:
+        kinds = {"predict_proba": "probability", "decision_function": "score"}
+        return next(
+            (kind for name, kind in kinds.items() if hasattr(self.pipeline[-1], name)), None
+        )
+
+    def predict(self, features: Features, *, scores: bool = False) -> pd.DataFrame:
+        """The column `predicted`, and with `scores` one more for each class."""
+        *steps, classifier = (step for _, step in self.pipeline.steps)
+        prepared, classes = tuning.transform(steps, quickest_form(features)), self.info.classes
+        codes = np.asarray(classifier.predict(prepared), np.int64).ravel()
+        columns: dict[str, Any] = {"predicted": pd.Categorical.from_codes(codes, classes)}
+        values = (
+            scores_of(classifier, prepared, len(classes), probabilities=True) if scores else None
+        )
+        if values is not None:
+            values = np.column_stack([-values, values]) if values.ndim == 1 else values
+            names = [f"{self.score_kind}_{name}" for name in classes]
+            columns |= dict(zip(names, values.T + 0.0, strict=True))
+        return pd.DataFrame(columns)
+
+
+@dataclass
+class Labelling:
+    """One pass of a model over a file, a batch of rows at a time."""
+
+    model: Model
+    keep: tuple[str, ...] = ()  # columns of the file to copy into the result
+    scores: bool = False
+    read_as: str = ""
+    rows: int = 0
+    _read_notes: dict[str, None] = field(default_factory=dict)
+    _gaps: int = 0
+    _unseen: Counter[str] = field(default_factory=Counter)
+
+    def batches(self, file: DataFile, dialect: Dialect) -> Iterator[pd.DataFrame]:
+        info = self.model.info
+        if self.scores and self.model.score_kind is None:
+            raise InputError(f"the method {info.method} gives no scores. Leave out --scores.")
+        schema = Schema(info.columns, info.label, info.features, info.categorical, info.sparse)
+        dialect = dialect.model_copy(update={"missing": info.missing + dialect.missing})
+        known = self.model.pipeline[0].categories_
+        width = 1 if info.sparse else len(info.features) + sum(map(len, known.values()))
+        size = max(1, min(_BATCH_ROWS, _BATCH_CELLS // width))
+        for table in read_blocks(file, schema.request(dialect, *self.keep, streamed=True)):
+            self.read_as = describe(table)
+            self._read_notes |= dict.fromkeys(table.notes)
+            features, kept = schema.features_of(table), self._kept(table)
+            if isinstance(features, pd.DataFrame):
+                self._gaps += int(features.select_dtypes(float).isna().to_numpy().sum())
+                for name, categories in known.items():
+                    features[name] = self._as_in_training(name, features[name].array, categories)
+            for start in range(0, len(table.lines), size):
+                rows = slice(start, start + size)
+                result = self.model.predict(features[rows], scores=self.scores)
+                for at, (name, column) in enumerate(kept.items()):
+                    result.insert(at, name, column[rows].astype(object), allow_duplicates=True)
+                self.rows += len(result)
+                yield result
+
+    @property
+    def notes(self) -> list[str]:
+        notes = list(self._read_notes)
+        if self._gaps:
+            notes.append(f"missing numbers got the training rows' median: {self._gaps:,}.")
+        if self._unseen:
+            counts = ", ".join(f"{n:,} in {quoted(name)}" for name, n in self._unseen.items())
+            notes.append(f"cells with a category that training never saw add nothing: {counts}.")
+        return notes
+
+    def _kept(self, table: Table) -> dict[str, pd.Categorical]:
+        index = ColumnIndex(list(table.columns))
+        names = [index.find(name, "--keep", table.file) for name in self.keep]
+        return {name: recode(as_text(table.columns[name]), tidy) for name in names}
+
+    def _as_in_training(
+        self, name: str, column: pd.Categorical, categories: list[str | None]
+    ) -> pd.Categorical:
+        """Another program may write TRUE for True, or 1.0 for 1."""
+        known = {text for text in categories if text is not None}
+        if known.issuperset(column.categories):
+            return column
+        meanings = Counter(map(meaning, known))
+        spelling = {meaning(text): text for text in known if meanings[meaning(text)] == 1}
+        column = recode(column, lambda t: t if t in known else spelling.get(meaning(t), t))
+        if unseen := int(counts_of(column)[~column.categories.isin(known)].sum()):
+            self._unseen[name] += unseen
+        return column

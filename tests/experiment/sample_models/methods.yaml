@@ -1,0 +1,18 @@
+# The methods of which a saved model is kept, fitted on the synthetic rows.csv. See make.py.
+dataset: rows.csv
+methods:
+  svm:
+    preprocess: [normalize, subspace_weighting]
+    kernel: {name: rbf, distance: reweighted_l1}
+    classifier: svm
+  landmarks:
+    preprocess: [standardize]
+    kernel: {name: rational_quadratic, gamma: mean, landmarks: 25}
+    classifier: {name: svm, C: 100}
+  perceptron:
+    preprocess: &characters [{name: characters, column: name, skip: 1, last: 2}, normalize]
+    classifier: perceptron
+  averaged_perceptron: {preprocess: *characters, classifier: averaged_perceptron}
+  voted_perceptron: {preprocess: *characters, classifier: voted_perceptron}
+  kernel_perceptron: {preprocess: *characters, kernel: {name: rbf, gamma: 1}, classifier: perceptron}
+  adaptive_kernel: {classifier: adaptive_kernel}
