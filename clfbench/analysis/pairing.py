@@ -9,7 +9,6 @@ import pandas as pd
 from clfbench.analysis import significance
 from clfbench.analysis.scores import Series, Split, metric_named
 from clfbench.analysis.significance import Difference
-from clfbench.errors import InputError
 from clfbench.experiment.metrics import Outcome, UndefinedMetricError
 from clfbench.experiment.results import PREDICTIONS
 
@@ -35,10 +34,11 @@ def paired_difference(first: Series, second: Series, metric: str) -> Difference 
         trials = [first.trials[split] for split in shared]
         share = sum(t["n_test"] for t in trials) / sum(t["n_train"] for t in trials)
         return significance.over_splits(differences, share)
-    # Trials on a fixed split differ only in their seeds, so the median one stands for them all.
+    # Trials on a fixed split differ only in their seeds, so the median one's rows are tested.
     order = np.argsort(differences, kind="stable")
     middle = min(order[[(len(order) - 1) // 2, len(order) // 2]], key=lambda i: abs(differences[i]))
-    return difference_on_rows(first, second, metric, shared[middle])
+    found = difference_on_rows(first, second, metric, shared[middle])
+    return found if isinstance(found, Untested) else significance.with_seeds(found, differences)
 
 
 def difference_on_rows(
@@ -79,14 +79,9 @@ def _outcome(series: Series, split: Split) -> Outcome | None:
     classes = pd.Index(series.info.classes)
     actual, predicted = classes.get_indexer(rows["actual"]), classes.get_indexer(rows["predicted"])
     try:
-        if len(rows) != series.trials[split]["n_test"] or min(actual.min(), predicted.min()) < 0:
-            raise ValueError(f"its rows for {series.method} on {series.dataset} are not the run's")
         stored = json.loads(f"[{','.join(text or 'null' for text in rows['scores'])}]")
         scores = None if stored[0] in (None, []) else np.array(stored, dtype=float)
-    except (ValueError, TypeError) as error:
-        raise InputError(
-            f"{series.results.path / PREDICTIONS} is damaged ({error}). "
-            "Restore it, or run its config again."
-        ) from None
+    except (ValueError, TypeError, IndexError):
+        raise series.damaged(PREDICTIONS, "its scores are not numbers") from None
     positive = None if series.info.positive is None else classes.get_loc(series.info.positive)
     return Outcome(actual, predicted, len(classes), positive, scores)

@@ -112,7 +112,16 @@ class Series:
             return None
         table = self.results.predictions
         mine = table[(table["dataset"] == self.dataset) & (table["method"] == self.method)]
+        counts = {split: self.trials[split]["n_test"] for split in self.finished}
+        known = mine[["actual", "predicted"]].isin(self.info.classes).all(axis=None)
+        if mine.groupby(["trial", "fold"]).size().to_dict() != counts or not known:
+            cause = f"its rows for {self.method} on {self.dataset} are not the run's"
+            raise self.damaged(PREDICTIONS, cause)
         return mine if len(mine) else None
+
+    def damaged(self, file: str, cause: str) -> InputError:
+        where = self.results.path / file
+        return InputError(f"{where} is damaged ({cause}). Restore it, or run its config again.")
 
     def mismatch(self, other: "Series") -> str | None:
         """Why the two cannot be paired. One may have more trials than the other."""

@@ -70,6 +70,21 @@ def paired_bootstrap(difference_on: Callable[[np.ndarray], float], n_rows: int) 
     return Difference(difference_on(np.arange(n_rows)), p, BOOTSTRAP, (low, high))
 
 
+def with_seeds(on_rows: Difference, differences: np.ndarray) -> Difference:
+    """Add the spread between seeds on one split to a test of one seed's rows.
+
+    On many rows, two seeds of a single method differ significantly. So a difference must also pass
+    a t-test over the seeds, and the two intervals' reaches add in quadrature.
+    """
+    seeds = over_splits(differences, 0)
+    if seeds.interval is None or on_rows.interval is None:
+        return on_rows
+    reach = seeds.interval[1] - seeds.value
+    below, above = (float(np.hypot(end - on_rows.value, reach)) for end in on_rows.interval)
+    interval = (seeds.value - below, seeds.value + above)
+    return Difference(seeds.value, max(on_rows.p, seeds.p), on_rows.test, interval)
+
+
 def holm(p_values: Sequence[float]) -> list[float]:
     """Holm's adjusted p-values, in the order given."""
     order = np.argsort(p_values)

@@ -8,7 +8,6 @@ import numpy as np
 import pandas as pd
 
 from clfbench.analysis.scores import Series
-from clfbench.errors import InputError
 from clfbench.experiment.results import TRIALS
 from clfbench.report.table import Table, cells
 
@@ -28,12 +27,15 @@ def confusion_table(method: str, series: Series) -> Table | None:
 
 
 def weights_table(row: Mapping[str, Series]) -> Table | None:
-    columns = {
-        f"{method}: {word}": found
-        for field, word in (("feature_weights", "weight"), ("feature_importances", "importance"))
-        for method, series in row.items()
-        if (found := series.mean_of(field))
-    }
+    columns: dict[str, dict[str, float]] = {}
+    for field, word in (
+        ("feature_weights", "paper's weight"),
+        ("feature_importances", "importance"),
+    ):
+        for method, series in row.items():
+            # Methods that share their preprocessing have the same weights.
+            if (found := series.mean_of(field)) and found not in columns.values():
+                columns[f"{word} ({method})"] = found
     if not columns:
         return None
     frame = pd.DataFrame(columns)
@@ -87,7 +89,4 @@ def _tuned_values(series: Series, stored: str) -> dict[str, object]:
     try:
         return dict(json.loads(stored or "{}"))
     except (ValueError, TypeError):
-        raise InputError(
-            f"{series.results.path / TRIALS} is damaged (its params are not JSON). "
-            "Restore it, or run its config again."
-        ) from None
+        raise series.damaged(TRIALS, "its params are not JSON") from None

@@ -95,7 +95,7 @@ def _markdown_table(table: Table) -> str:
     parts = [
         f"**{_markdown(table.title)}**",
         "\n".join(f"| {' | '.join(row)} |" for row in grid),
-        "\n".join(f"- {_markdown(remark)}" for remark in table.remarks("bold")),
+        "\n".join(f"- {_markdown(remark)}" for remark in table.remarks("bold is")),
         _markdown(table.conclusion),
     ]
     return "\n\n".join(filter(None, parts)) + "\n"
@@ -103,7 +103,7 @@ def _markdown_table(table: Table) -> str:
 
 def _latex(text: str) -> str:
     escaped = re.sub("-(?=-)", "-{}", printable(text).translate(_LATEX))
-    return re.sub(r"(?<![^ ])-(?=[\d ]|$)", "$-$", escaped)
+    return re.sub(r"(?<![^ (])-(?=[\d ]|$)", "$-$", escaped)
 
 
 def _latex_row(row: Row) -> str:
@@ -127,10 +127,10 @@ def _latex_table(table: Table) -> str:
         else "r"
         for i in range(len(table.header))
     )
-    remarks = " ".join(map(_latex, [*table.remarks("bold"), table.conclusion])).strip()
+    remarks = " ".join(map(_latex, [*table.remarks("bold is"), table.conclusion])).strip()
     lines = [
         r"\begin{table}[htbp]",
-        r"\centering\footnotesize",
+        r"\centering\footnotesize\setlength{\belowcaptionskip}{4pt}",
         rf"\caption{{{_latex(table.title)}}}",
         rf"\begin{{tabular}}{{{alignment}}}",
         r"\toprule",

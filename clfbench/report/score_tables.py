@@ -1,8 +1,7 @@
 """The tables of `run` and `compare`."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import asdict, replace
-from typing import Any
+from dataclasses import replace
 
 import numpy as np
 
@@ -11,6 +10,7 @@ from clfbench.analysis.lineup import Lineup
 from clfbench.analysis.scores import Score, Series
 from clfbench.analysis.significance import DECIMALS
 from clfbench.report import wording
+from clfbench.report.score_records import score_records, score_summary
 from clfbench.report.table import (
     Cell,
     Row,
@@ -65,8 +65,8 @@ def datasets_by_methods(comparison: Comparison) -> Table:
             *wording.warnings(comparison),
         ],
         conclusion=wording.conclusion(comparison),
-        records=_records(comparison),
-        summary=_summary(comparison),
+        records=score_records(comparison),
+        summary=score_summary(comparison),
     )
 
 
@@ -158,7 +158,7 @@ def _methods_by_metrics(main: Comparison, rest: Sequence[Comparison]) -> Table:
             cells("majority class", *(score_text(c.majority(dataset), c.metric) for c in every))
         ],
         notes=[*gaps, *wording.statistics_notes(main), *wording.warnings(main)],
-        records=[record for c in every for record in _records(c)],
+        records=[record for c in every for record in score_records(c)],
     )
 
 
@@ -218,51 +218,3 @@ def _footer(comparison: Comparison) -> list[Row]:
 
 def _tally_text(tally: Tally) -> str:
     return f"{tally.wins}/{tally.ties}/{tally.losses}"
-
-
-def _records(comparison: Comparison) -> list[dict[str, Any]]:
-    lineup = comparison.lineup
-    return [
-        _record(comparison, dataset, method, comparison.rows.get(dataset, {}).get(method))
-        for dataset in (*comparison.rows, *lineup.unavailable)
-        for method in lineup.methods
-    ]
-
-
-def _record(
-    comparison: Comparison, dataset: str, method: str, entry: Entry | None
-) -> dict[str, Any]:
-    score = entry.score if entry else Score(comparison.metric, {}, {}, 0, None)
-    found = entry.difference if entry else None
-    low, high = found.interval if found and found.interval else (None, None)
-    return {
-        "run": entry.series.results.run.name if entry else None,
-        "dataset": dataset,
-        "method": method,
-        "metric": score.metric,
-        "status": "failed" if score.failed else "ok" if score.values else "missing",
-        "mean": score.mean,
-        "sd": score.sd,
-        "n_splits": len(score.values),
-        "majority": score.majority,
-        "best": bool(entry and entry.best),
-        "baseline": comparison.baseline,
-        "difference": found.value if found else None,
-        "low": low,
-        "high": high,
-        "test": found.test if found else None,
-        "p": found.p if found else None,
-        "p_holm": entry.p_holm if entry else None,
-        "verdict": {1: "better", -1: "worse", 0: "tie"}[entry.verdict] if entry and found else None,
-        "note": (score.problem or entry.untested) if entry else "not run",
-    }
-
-
-def _summary(comparison: Comparison) -> dict[str, Any]:
-    return {
-        "metric": comparison.metric,
-        "baseline": comparison.baseline,
-        "means": comparison.means,
-        "ranking": asdict(comparison.ranking) if comparison.ranking else None,
-        "against_baseline": {method: asdict(duel) for method, duel in comparison.duels.items()},
-    }

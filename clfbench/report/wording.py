@@ -34,8 +34,8 @@ def statistics_notes(comparison: Comparison) -> list[str]:
     on_rows = (significance.MCNEMAR, significance.BOOTSTRAP)
     if any(test in on_rows and len(entry.score.values) > 1 for entry, test in tested):
         notes.append(
-            "Trials on a fixed split differ only in their seeds, so the one with the median "
-            "difference is tested."
+            "Trials on a fixed split differ only in their seeds, so the median one's rows are "
+            "tested, and a difference must also pass a t-test over the seeds."
         )
     blind = [e.series.dataset for e, test in tested if test == significance.SIGN and not e.verdict]
     if blind:
@@ -66,7 +66,13 @@ def gap_notes(comparison: Comparison) -> list[str]:
         for method, entry in row.items():
             if entry.score.problem:
                 places[method, entry.score.problem].append(dataset)
-    return [f"On {listing(where)}, {method} {what}." for (method, what), where in places.items()]
+    alike = defaultdict(list)
+    for (method, problem), where in places.items():
+        alike[listing(where), problem].append(method)
+    return [
+        f"On {where}, {'each of ' * (len(methods) > 1)}{listing(methods)} {problem}."
+        for (where, problem), methods in alike.items()
+    ]
 
 
 def warnings(comparison: Comparison) -> list[str]:

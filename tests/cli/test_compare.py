@@ -137,18 +137,27 @@ def fixed_split(metric, values, with_predictions=True):
         predicted = ["b" if label == "a" else "a" for label in actual[:count]] + actual[count:]
         return actual, predicted, [1.0 if label == "b" else -1.0 for label in predicted]
 
-    made = {"d": {"a": [wrong_on(20)] * 3, "b": [wrong_on(2), wrong_on(18), wrong_on(10)]}}
+    made = {
+        "d": {"a": [wrong_on(20)] * 3, "b": [wrong_on(round(100 * (1 - v))) for v in values["b"]]}
+    }
     made = made if with_predictions else None
     store_run("r", {"d": values}, metric=metric, split="fixed", predictions=made)
 
 
-SEEDED = {"a": [0.8] * 3, "b": [0.98, 0.82, 0.9]}
+SEEDED = {"a": [0.8] * 3, "b": [0.9, 0.9, 0.9]}
 
 
 def test_a_fixed_split_gets_mcnemars_test_on_the_median_trial(tables):
-    fixed_split("accuracy", SEEDED)
+    fixed_split("accuracy", {"a": [0.8] * 3, "b": [0.87, 0.85, 0.86]})
     row = by_method(tables("r")[0])["b"]
-    assert (row["test"], row["p"]) == ("McNemar's test", pytest.approx(2 * 0.5**10))
+    assert (row["test"], row["p"]) == ("McNemar's test", pytest.approx(2 * 0.5**6))
+
+
+def test_a_lucky_seed_on_a_fixed_split_is_no_win(tables):
+    fixed_split("accuracy", {"a": [0.8] * 3, "b": [0.98, 0.65, 0.95]})
+    row = by_method(tables("r")[0])["b"]
+    assert row["p"] == pytest.approx(stats.ttest_1samp([0.98, 0.65, 0.95], 0.8).pvalue)
+    assert row["low"] < 0 < row["difference"] == pytest.approx(0.06)
 
 
 @pytest.mark.parametrize("metric", ["f1", "roc_auc"])

@@ -1,0 +1,55 @@
+"""A comparison as CSV and JSON give it. docs/compare.md lists the fields."""
+
+from dataclasses import asdict
+from typing import Any
+
+from clfbench.analysis.comparison import Comparison, Entry
+from clfbench.analysis.scores import Score
+
+
+def score_records(comparison: Comparison) -> list[dict[str, Any]]:
+    lineup = comparison.lineup
+    return [
+        _record(comparison, dataset, method, comparison.rows.get(dataset, {}).get(method))
+        for dataset in (*comparison.rows, *lineup.unavailable)
+        for method in lineup.methods
+    ]
+
+
+def _record(
+    comparison: Comparison, dataset: str, method: str, entry: Entry | None
+) -> dict[str, Any]:
+    score = entry.score if entry else Score(comparison.metric, {}, {}, 0, None)
+    found = entry.difference if entry else None
+    low, high = found.interval if found and found.interval else (None, None)
+    return {
+        "run": entry.series.results.run.name if entry else None,
+        "dataset": dataset,
+        "method": method,
+        "metric": score.metric,
+        "status": "failed" if score.failed else "ok" if score.values else "missing",
+        "mean": score.mean,
+        "sd": score.sd,
+        "n_splits": len(score.values),
+        "majority": score.majority,
+        "best": bool(entry and entry.best),
+        "baseline": comparison.baseline,
+        "difference": found.value if found else None,
+        "low": low,
+        "high": high,
+        "test": found.test if found else None,
+        "p": found.p if found else None,
+        "p_holm": entry.p_holm if entry else None,
+        "verdict": {1: "better", -1: "worse", 0: "tie"}[entry.verdict] if entry and found else None,
+        "note": (score.problem or entry.untested) if entry else "not run",
+    }
+
+
+def score_summary(comparison: Comparison) -> dict[str, Any]:
+    return {
+        "metric": comparison.metric,
+        "baseline": comparison.baseline,
+        "means": comparison.means,
+        "ranking": asdict(comparison.ranking) if comparison.ranking else None,
+        "against_baseline": {method: asdict(duel) for method, duel in comparison.duels.items()},
+    }
