@@ -2,9 +2,9 @@
 
 import multiprocessing
 import threading
+from asyncio import CancelledError
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
 from typing import Any
 
 from clfbench.data.dataset import Dataset
@@ -42,22 +42,14 @@ def run_on_cluster(tasks: Sequence[Task], client: Any) -> Generator[tuple[Task, 
     # A dataset is sent once, as a task's result: Dask can make that again if its worker dies.
     datasets = {task.dataset for task in tasks}
     sent = {dataset: client.submit(_arrive, _Parcel(dataset), pure=False) for dataset in datasets}
-    running = {
-        client.submit(
-            _run,
-            _Parcel(replace(task, dataset=None)),
-            sent[task.dataset],
-            pure=False,
-            priority=-rank,  # type: ignore[arg-type]
-        ): task
-        for rank, task in enumerate(largest_first(tasks))
-    }
+    running = {}
+    for rank, task in enumerate(largest_first(tasks)):
+        rest = _Parcel({key: value for key, value in vars(task).items() if key != "dataset"})
+        running[client.submit(_run, rest, sent[task.dataset], pure=False, priority=-rank)] = task
     for future in as_completed(running, loop=client.loop):
         try:
             record = future.result()
-        except BaseException as error:
-            if isinstance(error, KeyboardInterrupt):
-                raise
+        except (Exception, CancelledError) as error:
             record = Record(error=f"The cluster lost the trial ({type(error).__name__}: {error}).")
         yield running[future], record
 
@@ -78,4 +70,4 @@ def _run(parcel: _Parcel, dataset: Dataset) -> Record:
     if not hasattr(_own, "worker"):
         multiprocessing.current_process().daemon = False  # a daemon may not have children
         _own.worker = Worker()
-    return run_in(_own.worker, replace(parcel.content, dataset=dataset))
+    return run_in(_own.worker, Task(dataset, **parcel.content))

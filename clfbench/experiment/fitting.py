@@ -84,7 +84,7 @@ def fit_method(
     params = best.classifier | best.preprocess
     grid = builder.classifier_grid | builder.preprocess_grid
     edges = [key for key, value in params.items() if _at_edge(value, grid[key])]
-    return Fitted(steps, classifier, params, edges, prepared.shape[1], notes)
+    return Fitted(list(steps), classifier, params, edges, prepared.shape[1], notes)
 
 
 def _objective(name: str, dataset: Dataset) -> tuning.Objective:

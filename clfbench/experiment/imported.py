@@ -16,7 +16,7 @@ def estimator_class(path: str) -> type[BaseEstimator]:
     module_name, _, name = path.rpartition(".")
     try:
         module = import_module(module_name)
-        found = getattr(module, name, None)
+        found: Any = getattr(module, name, None)
     except Exception as error:
         raise InputError(
             f"{module_name} cannot be imported ({error}). Check its spelling, and install it or "

@@ -55,7 +55,9 @@ def least_memory(method: Method, shape: Shape) -> Need:
     data = _COPIES * (12 * (shape.stored or 0) if stays_sparse else 8 * n * width)
     fewer = "Set protocol.max_rows, drop columns"
     if method.classifier.name == "adaptive_kernel":
-        return Need(data + adaptive.memory_needed(n, width, shape.classes), fewer)
+        most = max(method.classifier.values("landmarks"))
+        size = adaptive.memory_needed(n, width, shape.classes, most)
+        return Need(data + size, f"Use fewer landmarks. {fewer}")
     if method.kernel is None:
         return Need(data, fewer)
     landmarks = method.kernel.values("landmarks")

@@ -142,8 +142,9 @@ def _split_notes(experiment: Experiment, dataset: Dataset, splits: list[Split]) 
     kinds = _row_kinds(dataset)
     share = np.mean([np.isin(kinds[s.test], kinds[s.train]).mean() for s in splits[:20]])
     if share > 0:
+        amount = f"{share:.1%}" if share >= 0.001 else "under 0.1%"
         yield (
-            f"{share:.1%} of test rows have a duplicate among the training rows, which flatters "
+            f"{amount} of test rows have a duplicate among the training rows, which flatters "
             "methods that memorise"
         )
 

@@ -147,12 +147,13 @@ def _run_info(path: Path) -> RunInfo:
 
 
 def _table(path: Path, columns: dict[str, type]) -> pd.DataFrame:
+    # Floats go through Python's parser, which gives back every digit on every pandas.
+    floats = {name: lambda cell: float(cell or "nan") for name in columns if columns[name] is float}
     table = pd.read_csv(
         path,
-        dtype=columns,
+        dtype={name: kind for name, kind in columns.items() if name not in floats},
+        converters=floats,
         keep_default_na=False,  # a class or a method may be called NA
-        na_values={name: [""] for name, kind in columns.items() if kind is float},
-        float_precision="round_trip",
     )
     if absent := [name for name in columns if name not in table]:
         raise KeyError(absent[0])

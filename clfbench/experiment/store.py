@@ -56,7 +56,8 @@ class Store:
             lock.acquire(blocking=False)
         except Timeout:
             raise InputError(
-                f"Another run is writing to {self.folder}. Wait for it, or give --out another folder."
+                f"Another run is writing to {self.folder}. Wait for it to end, or give --out "
+                "another folder."
             ) from None
         try:
             write_text(self.folder / JOURNAL / ".gitignore", "*\n")

@@ -27,6 +27,7 @@ class Worker:
 
     def __init__(self) -> None:
         self._pool: ProcessPoolExecutor | None = None
+        self._latest: futures.Future | None = None
         self._closed = False
         self._lock = threading.Lock()
 
@@ -50,13 +51,15 @@ class Worker:
                 )
             if hasattr(signal, "pthread_sigmask"):  # inherited: Ctrl-C is the parent's to handle
                 signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
-            return self._pool.submit(function, argument)
+            self._latest = self._pool.submit(function, argument)
+            return self._latest
 
     def _stop(self) -> None:
         with self._lock:
             pool, self._pool = self._pool, None
         if pool is not None:
-            pool.shutdown(wait=True, kill_workers=True)
+            busy = self._latest is not None and not self._latest.done()
+            pool.shutdown(wait=busy, kill_workers=busy)
 
     def close(self) -> None:
         self._closed = True

@@ -15,7 +15,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from scipy import sparse
 
-from clfbench.learn.compiled import compiled
+from clfbench.learn.compiled import compiled, inner
 from clfbench.learn.validation import (
     Matrix,
     is_number,
@@ -56,7 +56,7 @@ class Distance:
             return (left @ right.T).toarray()
         out = np.empty((left.shape[0], right.shape[0]))
         l1 = self.l1 if self.form == SQUARES_AND_L1 else np.zeros(left.shape[1])
-        _fill_sparse(_parts(left), _parts(right), self.p, l1, out)
+        _fill_sparse(sparse_parts(left), sparse_parts(right), self.p, l1, out)
         return out ** (1 / self.p) if self.form == POWERS else out
 
 
@@ -71,11 +71,12 @@ def dense(X: Matrix) -> np.ndarray:
     return np.require(values, np.float64, ["C", "W", "E"])
 
 
-def _parts(X: Matrix) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+def sparse_parts(X: Matrix) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Where each row (or column) starts, the indices and the values, as the loops take them."""
     X = X.astype(np.float64)
     assert not isinstance(X, np.ndarray)
     X.sum_duplicates()
-    return X.indptr.astype(np.int64), X.indices.astype(np.int64), X.data
+    return X.indptr.astype(np.int64), X.indices.astype(np.uint32), X.data
 
 
 def l1_weights(X: Matrix, labels: np.ndarray, delta: float) -> np.ndarray:
@@ -124,7 +125,7 @@ def fit_distance(
     return DISTANCES[name](X, labels, float(p), float(l1_weight), float(delta))
 
 
-@compiled
+@inner
 def distance_row(
     x: np.ndarray, columns: np.ndarray, form: int, p: float, l1: np.ndarray, out: np.ndarray
 ) -> None:
@@ -174,7 +175,7 @@ def _fill_block(
         distance_row(left[i], columns, form, p, l1, out[i, start : start + columns.shape[1]])
 
 
-@compiled
+@inner
 def _term(gap: float, p: float, weight: float) -> float:
     return abs(gap) * (abs(gap) + weight) if p == 2.0 else abs(gap) ** p
 

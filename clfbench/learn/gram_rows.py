@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from sklearn import get_config
 
-from clfbench.learn.compiled import compiled
+from clfbench.learn.compiled import inner
 from clfbench.learn.distances import PRODUCTS, Distance, dense, distance_row, stays_sparse
 from clfbench.learn.kernels import Kernel, kernel_row
 from clfbench.learn.validation import Matrix
@@ -91,7 +91,7 @@ def with_kernel(rows: GramRows, kernel: Kernel, *, centred: bool = False) -> Gra
     return rows._replace(kernel=kernel.arguments, offset=offset)
 
 
-@compiled
+@inner
 def fetch(rows: GramRows, i: int) -> int:
     slot = rows.slot[i]
     if slot < 0:
@@ -101,7 +101,7 @@ def fetch(rows: GramRows, i: int) -> int:
     return slot
 
 
-@compiled
+@inner
 def _compute(rows: GramRows, i: int) -> int:
     counters, last_used = rows.counters, rows.last_used
     slot = counters[_GRAM_ROWS]
@@ -130,7 +130,7 @@ def _compute(rows: GramRows, i: int) -> int:
     return slot
 
 
-@compiled
+@inner
 def add_row(rows: GramRows, i: int, factor: float, total: np.ndarray) -> None:
     """total += factor × row i."""
     row = rows.gram[fetch(rows, i)]

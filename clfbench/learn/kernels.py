@@ -15,7 +15,7 @@ from typing import Any
 
 import numpy as np
 
-from clfbench.learn.compiled import compiled
+from clfbench.learn.compiled import compiled, inner
 from clfbench.learn.distances import PRODUCTS, Distance, dense, fit_distance
 from clfbench.learn.validation import (
     Matrix,
@@ -66,7 +66,7 @@ class Kernel:
     def of(self, distances: np.ndarray, out: np.ndarray | None = None) -> np.ndarray:
         """The kernel's values at the given distances. `out` may be `distances` itself."""
         out = np.empty(distances.shape) if out is None else out
-        _apply(dense(distances).reshape(-1), self.arguments, out.reshape(-1))
+        _apply(dense(distances).reshape(-1), self.arguments, out.reshape(-1), np.empty(1024))
         return out
 
     def __call__(self, left: Matrix, right: Matrix) -> np.ndarray:
@@ -123,7 +123,7 @@ def require_positive_definite(name: str, user: str) -> None:
         )
 
 
-@compiled
+@inner
 def _exp_of_minus(x: float) -> float:
     """exp(−x) for x ≥ 0, to 14 digits. Unlike a call to libm, a loop over it is vectorised."""
     x = 700.0 if x > 700.0 else x
@@ -140,7 +140,7 @@ def _exp_of_minus(x: float) -> float:
     return (first + r4 * (second + r4 * third)) * two_to_the_k
 
 
-@compiled
+@inner
 def kernel_row(d: np.ndarray, arguments: tuple, out: np.ndarray) -> None:
     branch, gamma, coef0, degree = arguments
     n = len(out)
@@ -168,11 +168,10 @@ def kernel_row(d: np.ndarray, arguments: tuple, out: np.ndarray) -> None:
 
 
 @compiled
-def _apply(d: np.ndarray, arguments: tuple, out: np.ndarray) -> None:
+def _apply(d: np.ndarray, arguments: tuple, out: np.ndarray, buffer: np.ndarray) -> None:
     # Through a buffer: kernel_row's loops are vectorised only if `d` and `out` do not overlap.
-    buffer = np.empty(1024)
-    for start in range(0, len(d), 1024):
-        part = out[start : start + 1024]
-        kernel_row(d[start : start + 1024], arguments, buffer[: len(part)])
+    for start in range(0, len(d), len(buffer)):
+        part = out[start : start + len(buffer)]
+        kernel_row(d[start : start + len(buffer)], arguments, buffer[: len(part)])
         for t in range(len(part)):
             part[t] = buffer[t]

@@ -4,117 +4,171 @@ The step goes to the minimum over the free β, or to the first bound on its way.
 then dropped from the Cholesky factor, and the step goes on with the rest.
 """
 
+import math
+from typing import NamedTuple
+
 import numpy as np
 
-from clfbench.learn.compiled import compiled
+from clfbench.learn.compiled import inner, inner_sum
 from clfbench.learn.gram_rows import GramRows, add_row, fetch
 
-MOST_FREE = 1_200
+MOST_FREE = 1_500
 
 
-@compiled
+class State(NamedTuple):
+    """A solver's variables, and its room to work in."""
+
+    beta: np.ndarray
+    slope: np.ndarray  # y − Kβ
+    low: np.ndarray
+    high: np.ndarray
+    rise: np.ndarray  # 0 where β may move that way, and −∞ where not
+    fall: np.ndarray
+    free: np.ndarray  # the rows that a Newton step moves; −1 once dropped
+    vectors: np.ndarray
+    matrix: np.ndarray  # m × m of it is used, with two more columns beside
+
+
+def make_state(n: int) -> State:
+    most = min(n, MOST_FREE)
+    beta, slope, low, high, rise, fall = np.zeros((6, n))
+    room = np.empty(most, np.int64), np.empty((2, most)), np.empty((most, most + 2))
+    return State(beta, slope, low, high, rise, fall, *room)
+
+
+@inner
 def newton_cost(n_free: int, n: int) -> float:
     """In the time that a step of SMO spends on one row: about a nanosecond."""
     if n_free < 3 or n_free > MOST_FREE:
         return np.inf
-    return 3000.0 + n_free * (0.3 * n + n_free * (6.0 + n_free / 60))
+    return 500.0 + n_free * (0.2 * n + n_free * (2.0 + n_free / 50))
 
 
-@compiled
-def _hessian(rows: GramRows, free: np.ndarray) -> np.ndarray:
-    """K on the free rows, changed to be positive definite but the same along Σβ = const."""
-    m = len(free)
-    hessian, means, largest = np.empty((m, m)), np.zeros(m), 1e-30
-    for a in range(m):
-        row = rows.gram[fetch(rows, free[a])]
-        for b in range(m):
-            hessian[a, b] = row[free[b]]
-        for b in range(m):
-            means[b] += hessian[a, b]
-        largest = max(largest, max(abs(hessian[a, 0]), abs(hessian[a, a])))
-    total = 0.0
-    for a in range(m):
-        means[a] /= m
-        total += means[a]
-    for a in range(m):
-        shift = total / m + largest / m - means[a]
-        for b in range(m):
-            hessian[a, b] += shift - means[b]
-        hessian[a, a] += 1e-7 * np.sqrt(m) * largest  # above float32's rounding of K
-    return hessian
-
-
-@compiled
+@inner_sum
 def _dot(a: np.ndarray, b: np.ndarray) -> float:
-    return np.dot(a, b) if len(a) else 0.0
+    total = 0.0
+    for t in range(len(a)):
+        total += a[t] * b[t]
+    return total
 
 
-@compiled
-def _drop(factor: np.ndarray, z: np.ndarray, w: np.ndarray, alive: np.ndarray, k: int) -> None:
+@inner
+def _fill(rows: GramRows, state: State, m: int) -> None:
+    """K on the free rows, made positive definite but the same along Σβ = const; slope; ones."""
+    free, matrix, means = state.free, state.matrix, state.vectors[0]
+    ones = state.vectors[1]
+    for a in range(m):
+        ones[a] = 1.0
+    largest = 1e-30
+    for a in range(m):
+        values, row = rows.gram[fetch(rows, free[a])], matrix[a]
+        for b in range(m):
+            row[b] = values[np.uint64(free[b])]
+        row[m], row[m + 1] = state.slope[free[a]], 1.0
+        means[a] = _dot(row[:m], ones) / m
+        largest = max(largest, max(abs(row[0]), abs(row[a])))
+    level = (_dot(means[:m], ones) + largest) / m
+    for a in range(m):
+        row, others, shift = matrix[a, a : m + 2], means[a:m], level - means[a]
+        for b in range(len(others)):
+            row[b] += shift - others[b]
+        row[0] += 1e-7 * math.sqrt(m) * largest  # above float32's rounding of K
+
+
+@inner
+def _factorise(matrix: np.ndarray, m: int) -> bool:
+    """The upper triangle becomes R, with RᵀR the matrix; each column v beside it, R⁻ᵀv."""
+    for a in range(m):
+        row = matrix[a, a : m + 2]
+        for k in range(0, a - 3, 4):  # four rows at a time, to read and write `row` less often
+            r0, r1 = matrix[k, a : m + 2], matrix[k + 1, a : m + 2]
+            r2, r3 = matrix[k + 2, a : m + 2], matrix[k + 3, a : m + 2]
+            f0, f1, f2, f3 = r0[0], r1[0], r2[0], r3[0]
+            for b in range(len(row)):
+                row[b] -= (f0 * r0[b] + f1 * r1[b]) + (f2 * r2[b] + f3 * r3[b])
+        for k in range(a - a % 4, a):
+            r0 = matrix[k, a : m + 2]
+            f0 = r0[0]
+            for b in range(len(row)):
+                row[b] -= f0 * r0[b]
+        if not row[0] > 0:
+            return False
+        scale = 1 / math.sqrt(row[0])
+        for b in range(len(row)):
+            row[b] *= scale
+    return True
+
+
+@inner
+def _drop(matrix: np.ndarray, m: int, free: np.ndarray, k: int) -> None:
     """Rotate row k of the factor into the rows below it."""
-    alive[k] = False
-    for a in range(k + 1, len(z)):
-        if alive[a]:
-            length = np.sqrt(factor[a, a] ** 2 + factor[k, a] ** 2)
-            cos, sin = factor[a, a] / length, factor[k, a] / length
-            kept, gone = factor[a, a:], factor[k, a:]
+    free[k] = -1
+    for a in range(k + 1, m):
+        if free[a] >= 0:
+            kept, gone = matrix[a, a : m + 2], matrix[k, a : m + 2]
+            scale = 1 / math.sqrt(kept[0] * kept[0] + gone[0] * gone[0])
+            cos, sin = kept[0] * scale, gone[0] * scale
             for b in range(len(kept)):
                 kept[b], gone[b] = cos * kept[b] + sin * gone[b], cos * gone[b] - sin * kept[b]
-            z[a], z[k] = cos * z[a] + sin * z[k], cos * z[k] - sin * z[a]
-            w[a], w[k] = cos * w[a] + sin * w[k], cos * w[k] - sin * w[a]
-    z[k] = w[k] = 0.0
 
 
-@compiled
-def newton_step(
-    rows: GramRows, beta: np.ndarray, slope: np.ndarray, low: np.ndarray, high: np.ndarray
-) -> float:
+@inner
+def newton_step(rows: GramRows, state: State) -> float:
     """Improve `beta` and `slope` in place. Return the work done beyond `newton_cost`."""
-    free, m = np.empty(len(beta), np.int64), 0
+    beta, low, high, free, matrix = state.beta, state.low, state.high, state.free, state.matrix
+    m = 0
     for t in range(len(beta)):
         if low[t] < beta[t] < high[t]:
             free[m] = t
             m += 1
-    try:
-        factor = np.linalg.cholesky(_hessian(rows, free[:m])).T  # R, with RᵀR the Hessian
-    except Exception:  # an indefinite kernel: SMO goes on alone
+    _fill(rows, state, m)
+    if not _factorise(matrix, m):  # an indefinite kernel: SMO goes on alone
         return np.inf
 
-    # z = R⁻ᵀ slope and w = R⁻ᵀ 1. The direction is R⁻¹(z − λw), with λ such that it sums to 0.
-    z, w, moved, direction = np.empty(m), np.empty(m), np.empty(m), np.empty(m)
-    alive = np.empty(m, np.bool_)
+    # With z = R⁻ᵀ slope and w = R⁻ᵀ 1, the direction is R⁻¹(z − λw), and λ makes it sum to 0.
+    moved, direction = state.vectors[0], state.vectors[1]
     for a in range(m):
-        z[a], w[a], moved[a], alive[a] = slope[free[a]], 1.0, beta[free[a]], True
-    for a in range(m):
-        z_a, w_a = z[a] / factor[a, a], w[a] / factor[a, a]
-        row, z_rest, w_rest = factor[a, a:], z[a:], w[a:]
-        for b in range(len(row)):
-            z_rest[b] -= z_a * row[b]
-            w_rest[b] -= w_a * row[b]
-        z[a], w[a] = z_a, w_a
-
+        moved[a] = beta[free[a]]
     work = 0.0
     for left in range(m, 1, -1):
-        multiplier = _dot(z, w) / _dot(w, w)
-        step, blocker = 1.0, -1
+        zw = ww = 0.0
+        for a in range(m):
+            if free[a] >= 0:
+                beside = matrix[a, m : m + 2]
+                zw, ww = zw + beside[0] * beside[1], ww + beside[1] * beside[1]
+        excess = 0.0
         for a in range(m - 1, -1, -1):
             direction[a] = 0.0
-            if alive[a]:
-                z[a] -= multiplier * w[a]
-                direction[a] = (z[a] - _dot(factor[a, a + 1 :], direction[a + 1 :])) / factor[a, a]
+            if free[a] >= 0:
+                row = matrix[a, a : m + 2]
+                row[m - a] -= zw / ww * row[m - a + 1]
+                direction[a] = (row[m - a] - _dot(direction[a + 1 : m], row[1:])) * (1 / row[0])
+                excess += direction[a]
+        step, blocker = 1.0, -1
+        for a in range(m):
+            if free[a] >= 0:
+                direction[a] -= excess / left  # rounding must not move Σβ
                 room = (high[free[a]] if direction[a] > 0 else low[free[a]]) - moved[a]
                 if abs(room) < step * abs(direction[a]):
                     step, blocker = abs(room / direction[a]), a
         for a in range(m):
-            moved[a] = min(max(moved[a] + step * direction[a], low[free[a]]), high[free[a]])
-            z[a] *= 1.0 - step
+            if free[a] >= 0:
+                moved[a] = min(max(moved[a] + step * direction[a], low[free[a]]), high[free[a]])
+                matrix[a, m] *= 1.0 - step
         if blocker < 0:
             break
-        moved[blocker] = high[free[blocker]] if direction[blocker] > 0 else low[free[blocker]]
-        _drop(factor, z, w, alive, blocker)
-        work += left * (40 + 0.2 * m)
+        t = free[blocker]
+        _move(rows, state, t, high[t] if direction[blocker] > 0 else low[t])
+        _drop(matrix, m, free, blocker)
+        work += left * (30 + 0.2 * m)
 
     for a in range(m):
-        add_row(rows, free[a], beta[free[a]] - moved[a], slope)
-        beta[free[a]] = moved[a]
+        if free[a] >= 0:
+            _move(rows, state, free[a], moved[a])
     return work
+
+
+@inner
+def _move(rows: GramRows, state: State, t: int, value: float) -> None:
+    add_row(rows, t, state.beta[t] - value, state.slope)
+    state.beta[t] = value

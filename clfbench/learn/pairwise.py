@@ -9,6 +9,7 @@ from scipy import sparse
 
 from clfbench.learn.gram_rows import gram_rows, with_kernel
 from clfbench.learn.kernels import Kernel
+from clfbench.learn.newton import make_state
 from clfbench.learn.smo import solve_path
 from clfbench.learn.validation import Matrix
 
@@ -50,12 +51,13 @@ def solve_exactly(
     for members, signs in class_pairs(labels, len(class_weight)):
         rows = gram_rows(X[members], kernel.distance, keep_distances=len(paths) > 1)
         weight = class_weight[labels[members]]
+        state = make_state(len(members))
         for path, at_gamma, parts in zip(paths, kernels, solved, strict=True):
             count = len(path.Cs)
             betas = np.empty((count, len(members)))
             intercepts, iterations = np.empty(count), np.empty(count, np.int64)
             rows = with_kernel(rows, at_gamma, centred=True)
-            solve_path(rows, signs, weight, path.Cs, max_iter, betas, intercepts, iterations)
+            solve_path(rows, state, signs, weight, path.Cs, max_iter, betas, intercepts, iterations)
             kept = betas != 0
             columns = members[kept.nonzero()[1]]
             parts.append((betas[kept], columns, kept.sum(axis=1), intercepts, iterations))

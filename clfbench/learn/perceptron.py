@@ -199,7 +199,7 @@ class Perceptron(ClassifierMixin, BaseEstimator):
                 break
 
         self.converged_ = not learning.any()
-        used = np.zeros(n, bool) if self.kernel_ is None else weights[:-1].any(axis=1)
+        used = np.zeros(n, bool) if self.kernel_ is None else (weights[:-1] != 0).sum(axis=1) > 0
         self._keep_updates(history, used, labels, targets)
         self._keep_rows(X, used, weights, lag)
         return self

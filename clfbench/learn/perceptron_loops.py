@@ -8,7 +8,7 @@ weights over T steps is weights − lag / T.
 import numpy as np
 
 from clfbench.learn.compiled import compiled
-from clfbench.learn.distances import dense
+from clfbench.learn.distances import dense, sparse_parts
 from clfbench.learn.gram_rows import GramRows, add_row
 from clfbench.learn.validation import Matrix
 
@@ -18,7 +18,7 @@ def flatten(X: Matrix) -> tuple[np.ndarray, np.ndarray, np.ndarray, bool]:
     n, width = X.shape
     if isinstance(X, np.ndarray):
         return np.arange(n + 1) * width, np.arange(width, dtype=np.uint32), dense(X).ravel(), False
-    return X.indptr.astype(np.int64), X.indices.astype(np.uint32), dense(X.data), True
+    return (*sparse_parts(X), True)
 
 
 @compiled

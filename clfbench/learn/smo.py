@@ -6,22 +6,29 @@ LIBSVM's stopping rule. `slope` is y − Kβ throughout.
 
 import numpy as np
 
-from clfbench.learn.compiled import compiled
+from clfbench.learn.compiled import compiled, inner
 from clfbench.learn.gram_rows import GramRows, fetch
-from clfbench.learn.newton import newton_cost, newton_step
+from clfbench.learn.newton import State, newton_cost, newton_step
 
 TOLERANCE = 1e-3
+ROUNDING = 1e-9  # an α this near to C, relatively, is at it
 _INDEX = (1 << 24) - 1
 _FLAT = 1e-12
 
 
-@compiled
+@inner
+def _bits(value: float) -> int:
+    """For values ≥ 0, an integer in the same order."""
+    return int(np.float64(value).view(np.int64))
+
+
+@inner
 def _key(value: float, index: int) -> int:
     """Order by a value ≥ 0 and carry its index, so that argmax is a vectorised integer max."""
-    return (np.float64(value).view(np.int64) & ~_INDEX) | index
+    return (_bits(value) & ~_INDEX) | index
 
 
-@compiled
+@inner
 def _steepest(slope: np.ndarray, rise: np.ndarray) -> int:
     best = 0
     for t in range(len(slope)):
@@ -31,19 +38,15 @@ def _steepest(slope: np.ndarray, rise: np.ndarray) -> int:
 
 
 @compiled
-def minimise(
-    rows: GramRows,
-    beta: np.ndarray,
-    slope: np.ndarray,
-    low: np.ndarray,
-    high: np.ndarray,
-    tolerance: float,
-    max_iter: int,
-) -> int:
+def minimise(rows: GramRows, state: State, tolerance: float, max_iter: int) -> int:
     """Improve `beta` and `slope` in place. Return the iterations: `max_iter` if cut short."""
-    n = len(beta)
-    gram, diagonal = rows.gram, rows.diagonal
-    rise, fall = np.empty(n), np.empty(n)  # 0 where β may move that way, and −∞ where not
+    return _minimise(rows, state, tolerance, max_iter)
+
+
+@inner
+def _minimise(rows: GramRows, state: State, tolerance: float, max_iter: int) -> int:
+    beta, slope, low, high, rise, fall = state[:6]
+    n, gram, diagonal = len(beta), rows.gram, rows.diagonal
     i, n_free, credit = -1, 0, 0.0
     for iteration in range(max_iter):
         if i < 0:
@@ -63,7 +66,7 @@ def minimise(
             curvature = own + diagonal[t] - 2.0 * gram[row_i, t]
             curvature = curvature if curvature > _FLAT else _FLAT
             best = max(best, _key(gap * gap / curvature, t))
-            widest = max(widest, np.float64(gap).view(np.int64))
+            widest = max(widest, _bits(gap))
         if np.int64(widest).view(np.float64) < tolerance:
             return iteration
 
@@ -88,32 +91,35 @@ def minimise(
             best = max(best, _key(height if height > 0.0 else 0.0, t))
         i = best & _INDEX if best > _INDEX else -1
 
-        # Pairs zigzag where K is ill-conditioned. Once they have cost as much as a Newton step
-        # would, take one: that wastes at most half of the time.
+        # Pairs zigzag where K is ill-conditioned. Taking a Newton step whenever they have cost a
+        # set share of one keeps either kind of work within a small factor of the other.
         credit += n + 100
-        if credit > newton_cost(n_free, n):
-            credit = -newton_step(rows, beta, slope, low, high)
+        if credit > newton_cost(n_free, n) / 2:
+            credit = -newton_step(rows, state) / 3
             i = -1
     return max_iter
 
 
-@compiled
-def _intercept(beta: np.ndarray, slope: np.ndarray, low: np.ndarray, high: np.ndarray) -> float:
+@inner
+def intercept_of(beta: np.ndarray, slope: np.ndarray, low: np.ndarray, high: np.ndarray) -> float:
+    """The free rows' slope. With none, any value in a range is optimal: take its middle."""
     total, n_free, least, most = 0.0, 0, -np.inf, np.inf
     for t in range(len(beta)):
-        if low[t] < beta[t] < high[t]:
-            total += slope[t]
-            n_free += 1
-        elif beta[t] < high[t]:
+        near = ROUNDING * abs(beta[t])
+        if beta[t] >= high[t] - near:
+            most = min(most, slope[t])
+        elif beta[t] <= low[t] + near:
             least = max(least, slope[t])
         else:
-            most = min(most, slope[t])
+            total += slope[t]
+            n_free += 1
     return total / n_free if n_free else (least + most) / 2
 
 
 @compiled
 def solve_path(
     rows: GramRows,
+    state: State,
     y: np.ndarray,
     weight: np.ndarray,
     Cs: np.ndarray,
@@ -124,25 +130,28 @@ def solve_path(
 ) -> None:
     """Solve for each of the ascending `Cs`, from the last solution, into the last three arrays."""
     n = len(y)
-    beta, slope, low, high = np.zeros(n), y.copy(), np.zeros(n), np.zeros(n)
-    settled, intercept, taken = False, 0.0, 0
+    beta, slope, low, high = state[:4]
+    for t in range(n):
+        beta[t], slope[t] = 0.0, y[t]
+    settled, intercept, taken, growth = False, 0.0, 0, 1.0
     for c in range(len(Cs)):
         if not settled:
-            ratio = Cs[c] / Cs[max(c - 1, 0)]
             for t in range(n):
-                at_bound = c > 0 and abs(beta[t]) == high[t] - low[t]
+                stays_at_bound = growth > 1 and abs(beta[t]) == high[t] - low[t]
                 bound = y[t] * weight[t] * Cs[c]
                 low[t], high[t] = min(bound, 0.0), max(bound, 0.0)
-                beta[t] = bound if at_bound else min(max(beta[t] * ratio, low[t]), high[t])
-                slope[t] = y[t] - ratio * (y[t] - slope[t])
-            taken = minimise(rows, beta, slope, low, high, TOLERANCE, max_iter)
-            intercept = _intercept(beta, slope, low, high)
-            # With no α at its bound, a larger C has the same solution. After the cap, it has
-            # a harder problem.
-            bounded = False
+                beta[t] = bound if stays_at_bound else min(max(beta[t] * growth, low[t]), high[t])
+                slope[t] = y[t] - growth * (y[t] - slope[t])
+            taken = _minimise(rows, state, TOLERANCE, max_iter)
+            intercept = intercept_of(beta, slope, low, high)
+            bounded = support = 0
             for t in range(n):
-                bounded |= abs(beta[t]) == high[t] - low[t]
-            settled = not bounded or taken == max_iter
+                bounded += abs(beta[t]) == high[t] - low[t]
+                support += beta[t] != 0
+            # With no α at its bound, a larger C has the same solution. After the cap, it has a
+            # harder problem. While many are at it, they grow in proportion to C.
+            settled = bounded == 0 or taken == max_iter
+            growth = Cs[min(c + 1, len(Cs) - 1)] / Cs[c] if bounded > support / 5 else 1.0
         for t in range(n):
             betas[c, t] = beta[t]
         intercepts[c], iterations[c] = intercept, taken

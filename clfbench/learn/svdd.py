@@ -10,6 +10,7 @@ import numpy as np
 from clfbench.learn.distances import PRODUCTS, Distance
 from clfbench.learn.gram_rows import gram_rows, with_kernel
 from clfbench.learn.kernels import Kernel
+from clfbench.learn.newton import make_state
 from clfbench.learn.smo import minimise
 
 
@@ -55,12 +56,13 @@ def sphere(X: np.ndarray, nu: float) -> tuple[np.ndarray, float]:
     if not np.ptp(X, axis=0).any():
         return X[0], 0.0
     mass = _mass(nu, n)
-    load = np.empty(n)
+    state = make_state(n)
+    state.low[:], state.high[:], load = 0, 1, state.beta
     load[np.argsort(-norms)] = np.clip(mass - np.arange(n), 0, 1)
-    slope = mass * norms / 2 - points @ (load @ points)
+    state.slope[:] = mass * norms / 2 - points @ (load @ points)
     kernel = Kernel("linear", 1.0, Distance(PRODUCTS))
     rows = with_kernel(gram_rows(points, kernel.distance), kernel)
-    minimise(rows, load, slope, np.zeros(n), np.ones(n), 1e-6 * mass * norms.max(), 1000 * n)
+    minimise(rows, state, 1e-6 * mass * norms.max(), 1000 * n)
     centre = load @ points / mass
     radius = _radius(np.linalg.norm(points - centre, axis=1), mass)
     return middle + centre, float(radius)

@@ -3,15 +3,12 @@
 import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import combinations
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy import sparse
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.exceptions import ConvergenceWarning
-from sklearn.svm import SVC
 from sklearn.utils import Tags
 from sklearn.utils.class_weight import compute_class_weight
 from sklearn.utils.validation import check_is_fitted, validate_data
@@ -24,6 +21,7 @@ from clfbench.learn.kernels import (
     row_blocks,
 )
 from clfbench.learn.landmarks import solve_on_landmarks
+from clfbench.learn.libsvm import solve_with_libsvm
 from clfbench.learn.pairwise import Machines, Path, class_scores, solve_exactly, winners
 from clfbench.learn.validation import (
     Matrix,
@@ -109,7 +107,9 @@ class KernelSVM(ClassifierMixin, BaseEstimator):
         rows, targets = validate_data(self, X, y, accept_sparse="csr", dtype=np.float64)
         self.classes_, labels, weight, self.kernel_ = _problem(self, rows, targets)
         if self.landmarks is None and len(labels) <= LIBSVM_ROWS:
-            machines = _libsvm(self.kernel_(rows, rows), labels, weight, self.C, self.max_iter)
+            machines = solve_with_libsvm(
+                self.kernel_(rows, rows), labels, weight, self.C, self.max_iter
+            )
         else:
             path = Path(self.kernel_.gamma, np.array([self.C], float))
             [machines] = _solve(self, rows, labels, weight, self.kernel_, [path], self.max_iter)
@@ -220,22 +220,3 @@ def _solve(
     if svm.landmarks is None:
         return solve_exactly(X, labels, weight, kernel, paths, max_iter)
     return solve_on_landmarks(X, labels, weight, kernel, paths, max_iter, svm.landmarks)
-
-
-def _libsvm(
-    gram: np.ndarray, labels: np.ndarray, weight: np.ndarray, C: float, max_iter: int
-) -> Machines:
-    svc = SVC(kernel="precomputed", C=C, class_weight=dict(enumerate(weight)), max_iter=max_iter)
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore", ConvergenceWarning)  # `fit` gives its own
-        svc.fit(gram, labels)
-    # LIBSVM keeps a row of coefficients for each *other* class; scikit-learn negates two classes.
-    sign = -1 if len(weight) == 2 else 1
-    coef = []
-    for first, second in combinations(range(len(weight)), 2):
-        row = np.zeros(len(labels))
-        for own, other in ((first, second - 1), (second, first)):
-            members = labels[svc.support_] == own
-            row[svc.support_[members]] = sign * svc.dual_coef_[other, members]
-        coef.append(row)
-    return Machines(sparse.csr_matrix(np.array(coef)), sign * svc.intercept_, svc.n_iter_)

@@ -9,7 +9,8 @@ from dataclasses import dataclass, field
 import numpy as np
 from scipy import sparse
 
-from clfbench.learn.compiled import compiled
+from clfbench.learn.compiled import compiled, inner
+from clfbench.learn.distances import sparse_parts
 
 
 def _none(dtype: type) -> np.ndarray:
@@ -68,10 +69,8 @@ def replay_sparse(
     changes = stored[updates.row]
     changes.data *= np.repeat(updates.sign, np.diff(changes.indptr))
     lowest = intercept.min()
-    parts = [
-        (X.indptr.astype(np.int64), X.indices.astype(np.uint32), X.data) for X in (changes, columns)
-    ]
-    return _replay_sparse(*parts, -scores - lowest + 1, intercept - lowest, votes)
+    needed, level = 1 - scores - lowest, intercept - lowest
+    return _replay_sparse(sparse_parts(changes), sparse_parts(columns), needed, level, votes)
 
 
 @compiled
@@ -107,7 +106,7 @@ def _replay_sparse(
     return won
 
 
-@compiled
+@inner
 def _place(needed: float, top: float) -> np.uint32:
     needed = needed if needed > 0.0 else 0.0
     return np.uint32(np.int32(needed if needed < top else top))

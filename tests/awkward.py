@@ -1,0 +1,34 @@
+"""Estimators that misbehave, for configs to import."""
+
+import os
+import time
+from pathlib import Path
+
+import numpy as np
+from sklearn.base import BaseEstimator, ClassifierMixin
+
+
+class Awkward(ClassifierMixin, BaseEstimator):
+    """Guesses from its seed. `log` gets a line for each fit, with the process's id."""
+
+    def __init__(self, sleep=0.0, then=None, log=None, random_state=None):
+        self.sleep = sleep
+        self.then = then
+        self.log = log
+        self.random_state = random_state
+
+    def fit(self, X, y):
+        if self.log:
+            with Path(self.log).open("a") as file:
+                print(os.getpid(), file=file)
+        time.sleep(self.sleep)
+        if self.then == "crash":
+            os._exit(9)
+        if self.then == "raise":
+            raise RuntimeError("it broke")
+        print("noise on stdout")
+        self.classes_ = np.unique(y)
+        return self
+
+    def predict(self, X):
+        return np.random.RandomState(self.random_state).choice(self.classes_, X.shape[0])

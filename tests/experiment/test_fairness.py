@@ -1,0 +1,134 @@
+"""Nothing is learned from test rows, and a result depends only on what it should."""
+
+import json
+
+import numpy as np
+import pytest
+from running import FIXED_SVM, everything_but_time, write_table
+from sklearn.datasets import load_wine, make_moons
+from sklearn.model_selection import GridSearchCV
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import MinMaxScaler
+
+from clfbench import KernelSVM, SubspaceWeighting, run_experiment
+from clfbench.config.load import load_experiment
+from clfbench.experiment.building import Builder
+from clfbench.experiment.fitting import _objective
+from clfbench.experiment.plan import make_plan
+from clfbench.experiment.splits import inner_folds
+from clfbench.learn.tuning import search
+
+OPTIMISED = {
+    "preprocess": ["normalize", "subspace_weighting"],
+    "kernel": {"name": "rbf", "distance": "reweighted_l1"},
+}
+
+
+def test_feature_selection_on_noise_stays_near_chance():
+    rng = np.random.default_rng(0)
+    path = write_table("noise.csv", rng.normal(size=(100, 2000)).round(3), ["a", "b"] * 50)
+    select = {"name": "sklearn.feature_selection.SelectKBest", "k": 20}
+    config = {"dataset": path, "preprocess": [select, "normalize"], "protocol": {"trials": 10}}
+    assert run_experiment(config, jobs=1).trials["accuracy"].mean() == pytest.approx(0.5, abs=0.12)
+
+
+def test_test_rows_change_nothing_that_is_fitted_or_tuned():
+    X, y = load_wine(return_X_y=True)
+    X[::7, 0] = np.nan
+    kind = np.where(X[:, 1] > 2, "p", "q")
+    train = write_table("train.csv", X[::2], y[::2], kind=kind[::2])
+    honest = write_table("honest.csv", X[1::2], y[1::2], kind=kind[1::2])
+    labels = np.random.default_rng(0).permutation(np.append(y[1::2], [0, 1]))
+    extreme = np.vstack([X[1::2], np.full(13, 1e9), np.full(13, -1e9)])
+    spoiled = write_table("spoiled.csv", extreme, labels, kind=[*kind[1::2], "r", "s"])
+    before, after = (
+        run_experiment(
+            {"dataset": {"path": train, "test_path": test}, **OPTIMISED, "protocol": {"trials": 2}},
+            out=test + ".out",
+        )
+        for test in (honest, spoiled)
+    )
+    assert before.trials["params"].tolist() == after.trials["params"].tolist()
+    assert before.details[0].feature_weights == after.details[0].feature_weights != {}
+    shared = after.predictions[after.predictions["row"] < 89].reset_index(drop=True)
+    assert shared[["predicted", "scores"]].equals(before.predictions[["predicted", "scores"]])
+
+
+def test_the_runner_scores_as_grid_search_cv_does():
+    grid = {"C": [0.5, 8.0], "gamma": [0.03, 2.0], "l1_weight": [0.5, 2.0]}
+    config = {
+        "dataset": "wine",
+        "preprocess": ["normalize", {"name": "subspace_weighting", "nu": {"tune": [0.1, 0.4]}}],
+        "classifier": {"name": "svm", "distance": "reweighted_l1"}
+        | {key: {"tune": values} for key, values in grid.items()},
+        "protocol": {"trials": 1},
+    }
+    [task] = make_plan(load_experiment(config)).tasks
+    X, y, split = task.dataset.features.to_numpy(), task.dataset.labels, task.split
+    folds = inner_folds(y[split.train], None, split.seed)
+    space = Builder(task.method, task.dataset, split.seed).space()
+    ours = search(
+        space, X[split.train], y[split.train], folds, _objective("accuracy", task.dataset)
+    )
+
+    points = [
+        {f"kernelsvm__{key}": [value] for key, value in each.classifier.items()}
+        | {"subspaceweighting__nu": [*each.preprocess.values()]}
+        for each in space.candidates
+    ]
+    pipeline = make_pipeline(
+        MinMaxScaler(), SubspaceWeighting(), KernelSVM(distance="reweighted_l1")
+    )
+    theirs = GridSearchCV(pipeline, points, cv=folds).fit(X[split.train], y[split.train])
+    np.testing.assert_allclose(ours.scores, theirs.cv_results_["mean_test_score"], atol=1e-12)
+    accuracy = run_experiment(config).trials["accuracy"].item()
+    assert accuracy == theirs.score(X[split.test], y[split.test])
+
+
+def test_ties_go_to_the_smallest_c_then_gamma():
+    path = write_table("easy.csv", np.repeat([[0.0], [1.0]], 25, axis=0), ["a"] * 25 + ["b"] * 25)
+    svm = {"name": "svm", "C": {"tune": [100, 1, 10]}, "gamma": {"tune": [4, 2]}}
+    results = run_experiment({"dataset": path, "classifier": svm, "protocol": {"trials": 1}})
+    assert json.loads(results.trials["params"].item()) == {"C": 1, "gamma": 2}
+    assert results.details[0].grid_edges == ["C"]
+
+
+def test_results_ignore_repetition_memory_and_the_other_methods():
+    methods = {"a": OPTIMISED, "b": {"classifier": "averaged_perceptron"}}
+    config = {"dataset": "iris", "methods": methods, "protocol": {"trials": 2}}
+    first = run_experiment(config, out="first")
+    run_experiment(config, out="again", memory="0.15MB", jobs=1)
+    assert everything_but_time("first") == everything_but_time("again")
+    alone = run_experiment({**config, "methods": {"b": methods["b"]}, "protocol": {"trials": 1}})
+    ours = first.predictions.query("method == 'b' and trial == 0").reset_index(drop=True)
+    assert ours.equals(alone.predictions)
+
+
+def test_halving_finds_about_what_the_grid_finds():
+    path = write_table("moons.csv", *make_moons(900, noise=0.3, random_state=0))
+    grid, halving = (
+        run_experiment({"dataset": path, "protocol": {"trials": 2, "search": kind}}, jobs=1)
+        for kind in ("grid", "halving")
+    )
+    assert halving.trials["accuracy"].mean() == pytest.approx(
+        grid.trials["accuracy"].mean(), abs=0.02
+    )
+
+
+def test_untuned_accuracy_agrees_with_the_reference_values(real_data):
+    datasets = ["breast-cancer", "iris", "wine", "heart", "ilpd", "australian"]
+    config = {
+        "dataset": datasets,
+        "classifier": FIXED_SVM,
+        "methods": {"plain": {}, "optimised": OPTIMISED},
+        "protocol": {"trials": 30},
+    }
+    means = (
+        100 * run_experiment(config, jobs=1).trials.groupby(["method", "dataset"]).accuracy.mean()
+    )
+    expected = {
+        "plain": [94.9, 96.0, 98.3, 84.0, 70.9, 86.1],
+        "optimised": [96.0, 96.3, 98.6, 84.4, 70.9, 86.2],
+    }
+    for method, values in expected.items():
+        assert means[method][datasets].tolist() == pytest.approx(values, abs=2)
