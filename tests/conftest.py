@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 from hypothesis import settings
+from threadpoolctl import threadpool_limits
 
 from clfbench.cli import main
 
@@ -12,6 +13,15 @@ settings.register_profile("seeded", derandomize=True, deadline=None, max_example
 settings.load_profile("seeded")
 
 REAL_DATA = Path(os.environ["CLFBENCH_DATA"]).resolve() if os.getenv("CLFBENCH_DATA") else None
+
+
+@pytest.fixture(autouse=True, scope="session")
+def one_thread():
+    """The tests run side by side, where BLAS threads would only fight over the cores."""
+    import sklearn  # noqa: F401 (loads the libraries that are to be limited)
+
+    with threadpool_limits(1):
+        yield
 
 
 @pytest.fixture(autouse=True)

@@ -1,0 +1,57 @@
+"""One tuned trial of the paper's kernel on large data: time and peak memory of the whole command.
+
+python benchmarks/scale.py uci      # beside single SVC fits at the values that were chosen
+python benchmarks/scale.py sizes    # synthetic rows, at 1, 10, 100 and 600 times the usual size
+"""
+
+import json
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import pandas as pd
+from measure import CLFBENCH, PAPER, as_numbers, command_cost, tasks_of, write_config
+from sklearn.datasets import make_classification
+from sklearn.preprocessing import minmax_scale
+from sklearn.svm import SVC
+
+from clfbench import load_results
+
+
+def one_trial(folder, name, **keys):
+    config = write_config(folder, **PAPER | keys, protocol={"trials": 1})
+    cost = command_cost([*CLFBENCH, "run", config, "--out", folder / name])
+    trial = load_results(folder / name).trials.iloc[0]
+    print(
+        f"{name}: trial {trial.seconds:.1f} s, command {cost.seconds:.1f} s, "
+        f"{cost.megabytes:,.0f} MB, accuracy {trial.accuracy:.1%}, {trial.params}"
+    )
+    return trial
+
+
+def uci(folder):
+    for name in ("letter-recognition", "magic04", "adult"):
+        trial = one_trial(folder, name, dataset=name)
+        X, y, *_ = as_numbers(tasks_of(dataset=name, protocol={"trials": 1})[0])
+        start = time.perf_counter()
+        SVC(**json.loads(trial.params)).fit(minmax_scale(X), y)
+        single = time.perf_counter() - start
+        print(
+            f"  one SVC fit: {single:.1f} s, so the trial costs {trial.seconds / single:.1f} fits"
+        )
+
+
+def sizes(folder):
+    for rows, landmarks in ((500, None), (5_000, None), (50_000, None), (300_000, 300)):
+        X, y = make_classification(rows, 20, n_informative=10, flip_y=0.02, random_state=0)
+        path = folder / f"{rows}.csv"
+        pd.DataFrame(X).add_prefix("x").assign(label=y).to_csv(path, index=False)
+        kernel = PAPER["kernel"] | {"landmarks": landmarks}
+        one_trial(folder, f"{rows} rows, landmarks {landmarks}", dataset=str(path), kernel=kernel)
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        for part in sys.argv[1:] or ["uci", "sizes"]:
+            {"uci": uci, "sizes": sizes}[part](Path(scratch))
