@@ -43,12 +43,12 @@ class BlockParser:
         self.unused = [at for at in range(layout.beside) if at not in layout.names]
 
     def parse_quickly(self, block: str) -> Parsed | None:
-        """None if the block needs a closer look. Safe to call from several threads."""
+        """None if the block needs a closer look."""
         content = block.encode()
         characters = np.frombuffer(content, np.uint8)
         # Skipping spaces slows pandas by half, so it is asked for only if a cell starts with one.
         padded = " " in block and (block[0] == " " or self._has_padding(characters))
-        found = self._read(content, self.verbatim, padded)
+        found = self._read(content, padded)
         if found is None:
             return None
         rows = len(found[0])
@@ -80,15 +80,15 @@ class BlockParser:
         starts = (before == ord(self.separator)) | (before == ord("\n"))
         return bool((starts & (characters[1:] == ord(" "))).any())
 
-    def _read(self, content: bytes, verbatim: set[int], padded: bool) -> list[Column] | None:
-        places, text = range(self.layout.width), self.words | verbatim
+    def _read(self, content: bytes, padded: bool) -> list[Column] | None:
+        places, text = range(self.layout.width), self.words | self.verbatim
         try:
             frame = pd.read_csv(
                 io.BytesIO(content),
                 sep=r"\s+" if self.separator == " " else self.separator,
                 header=None,
                 decimal=self.decimal,
-                dtype=dict.fromkeys(verbatim, object),
+                dtype=dict.fromkeys(self.verbatim, object),
                 keep_default_na=False,
                 na_values={at: [""] if at in text else _COMMON_MISSING for at in places},
                 skipinitialspace=padded,
@@ -108,8 +108,8 @@ class BlockParser:
             if texts.inferred_type in ("string", "empty"):
                 found[at] = pd.Categorical.from_codes(codes, texts.astype(object), validate=False)
         if surprises := set(places) - set(found):  # read those again, as they are written
-            self.verbatim = verbatim | surprises
-            return self._read(content, verbatim | surprises, padded)
+            self.verbatim |= surprises
+            return self._read(content, padded)
         return list(found.values())
 
     def parse_carefully(self, block: str, line: int) -> Parsed:

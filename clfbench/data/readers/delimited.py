@@ -1,10 +1,7 @@
 """Delimited text: its dialect and layout from the first rows, then the rest a block at a time."""
 
-import os
 import re
-from collections import deque
 from collections.abc import Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import chain, islice
 
 from clfbench.data.readers.blocks import BlockParser, Parsed
@@ -15,7 +12,6 @@ from clfbench.data.table import Request, Table
 from clfbench.errors import InputError
 
 BLOCK_CHARACTERS = 2**23
-_MOST_THREADS = 4
 _SAMPLE_CHARACTERS = 2**16
 _FEWEST_SAMPLE_LINES = 40
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?\n')
@@ -55,27 +51,12 @@ def read_delimited(file: DataFile, request: Request) -> Iterator[Table]:
 
     parser = BlockParser(layout, separator, decimal, text, place)
     line = layout.first_line
-    ahead = _parse_ahead(parser, chain([start.split("\n", line - 1)[-1]], blocks))
-    for block, quick in ahead:
-        parsed = quick.result() or _parse_whole_rows(parser, block, (b for b, _ in ahead), line)
+    for block in chain([start.split("\n", line - 1)[-1]], blocks):
+        parsed = parser.parse_quickly(block) or _parse_whole_rows(parser, block, blocks, line)
         if len(parsed.places):
             lines = parsed.places + line
             yield Table(file.name, parsed.columns, lines, dialect, ((0, place),), notes)
         line += parsed.lines
-
-
-def _parse_ahead(
-    parser: BlockParser, blocks: Iterator[str]
-) -> Iterator[tuple[str, Future[Parsed | None]]]:
-    """Keep a few blocks in hand, in threads: pandas lets go of the GIL while it parses."""
-    threads = min(_MOST_THREADS, os.cpu_count() or 1)
-    with ThreadPoolExecutor(threads) as pool:
-        waiting: deque[tuple[str, Future[Parsed | None]]] = deque()
-        for block in blocks:
-            waiting.append((block, pool.submit(parser.parse_quickly, block)))
-            if len(waiting) > threads:
-                yield waiting.popleft()
-        yield from waiting
 
 
 def _sample(text: str, skipped: int) -> list[str]:
