@@ -9,7 +9,7 @@ from scipy import sparse
 
 from clfbench.config.source import Source
 from clfbench.data import labels as label_rules
-from clfbench.data.cells import quoted
+from clfbench.data.cells import MISSING_TEXT, quoted, tidy
 from clfbench.data.columns import holds_numbers, to_categories
 from clfbench.data.dataset import Dataset, table_checksum
 from clfbench.data.schema import Schema, listed
@@ -130,7 +130,8 @@ def _is_empty(table: Table, name: str) -> bool:
     column = table.columns[name]
     if isinstance(column, np.ndarray):
         return bool(np.isnan(column).all())
-    return len(column.categories) < 10 and not len(to_categories(table, name).categories)
+    missing = MISSING_TEXT | set(table.dialect.missing)
+    return all(tidy(text) in missing for text in column.categories)
 
 
 def _check_same_columns(train: Table, test: Table, optional: set[str | None]) -> None:

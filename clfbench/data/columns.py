@@ -42,6 +42,9 @@ def to_numbers(table: Table, name: str) -> np.ndarray:
             np.nan if cells.is_missing_number(text) else cells.to_number(text, decimal)
             for text in column.categories.tolist()
         ]
+        if table.dialect.decimal is None:  # nothing has shown whether 1,234 is above a thousand
+            doubtful = column.categories.str.contains(",")
+            parsed = [None if doubt else n for n, doubt in zip(parsed, doubtful, strict=True)]
         words = np.array([value is None for value in parsed] + [False])[column.codes]
         if words.any():
             raise _stray_word(table, name, column, words)
@@ -66,10 +69,8 @@ def _stray_word(table: Table, name: str, column: pd.Categorical, words: np.ndarr
     if others:
         start += f" ({others:,} more like it)"
     if cells.is_number(word):
-        return InputError(
-            f"{start}, and the decimal mark in use is '{table.dialect.decimal or '.'}'. "
-            "Correct the cell, or set `decimal`."
-        )
+        mark = f"in use is '{table.dialect.decimal}'" if table.dialect.decimal else "is not known"
+        return InputError(f"{start}, and the decimal mark {mark}. Correct it, or set `decimal`.")
     may_be_header = row == 0 and not others and table.dialect.header
     return InputError(
         f"{start}. Correct it, list it under `missing` if it marks a missing number, "
@@ -78,12 +79,19 @@ def _stray_word(table: Table, name: str, column: pd.Categorical, words: np.ndarr
     )
 
 
+def _is_plain_word(text: str) -> bool:
+    return text[:1].isalpha() and not cells.is_missing_number(text.strip())
+
+
 def holds_numbers(table: Table, name: str, notes: list[str]) -> bool:
     """Whether a column is meant as numbers, even if some of its cells are not."""
     if name in table.categorical:
         return False
-    if isinstance(table.columns[name], np.ndarray):
+    raw = table.columns[name]
+    if isinstance(raw, np.ndarray):
         return True
+    if all(map(_is_plain_word, raw.categories.tolist())):
+        return False
     column = to_categories(table, name)
     texts, counts = column.categories.to_numpy(), counts_of(column)
     number = np.array([cells.is_number(text) for text in texts], dtype=bool)

@@ -57,7 +57,8 @@ def load_copy(card: Card, copy: Copy, wanted: Source | None = None) -> Dataset:
     where = " and ".join(map(str, copy.paths)) or "scikit-learn's copy"
     try:
         dataset = _assemble_card(card, copy, plain)
-        fault = None if dataset.checksum == card.checksum else "its values differ"
+        differs = f"its values differ, and give the checksum {dataset.checksum}"
+        fault = None if dataset.checksum == card.checksum else differs
     except InputError as error:
         fault = str(error).rstrip(".")
     if fault:

@@ -76,9 +76,8 @@ class BlockParser:
         return Parsed(columns, places, total)
 
     def _has_padding(self, characters: np.ndarray) -> bool:
-        before = characters[:-1]
-        starts = (before == ord(self.separator)) | (before == ord("\n"))
-        return bool((starts & (characters[1:] == ord(" "))).any())
+        before = characters[np.flatnonzero(characters[1:] == ord(" "))]
+        return bool(((before == ord(self.separator)) | (before == ord("\n"))).any())
 
     def _read(self, content: bytes, padded: bool) -> list[Column] | None:
         places, text = range(self.layout.width), self.words | self.verbatim

@@ -49,7 +49,7 @@ def read_delimited(file: DataFile, request: Request) -> Iterator[Table]:
     found = {"separator": separator, "decimal": decimal, "header": header}
     dialect = given.model_copy(update=found)
 
-    parser = BlockParser(layout, separator, decimal, text, place)
+    parser = BlockParser(layout, separator, decimal or ".", text, place)
     line = layout.first_line
     for block in chain([start.split("\n", line - 1)[-1]], blocks):
         parsed = parser.parse_quickly(block) or _parse_whole_rows(parser, block, blocks, line)

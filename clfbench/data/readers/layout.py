@@ -123,6 +123,8 @@ def _is_header(first: Row, body: list[Row], request: Request) -> bool | None:
         return True
     if request.needed[1:] and set(request.needed) <= set(first.cells):  # names that are numbers
         return True
+    if len(cells) == len(first.filled) and any(any(map(is_number, r.cells)) for r in body[:3]):
+        body = [row for row in body if row.cells != first.cells]  # joined files repeat a header
     words = numbers = strangers = members = 0
     text = {fold(name) for name in request.text}
     for at, cell in enumerate(first.cells[:_COLUMNS_JUDGED] + first.cells[_COLUMNS_JUDGED:][-1:]):
@@ -202,8 +204,8 @@ def _names(header: Row | None, used: list[int], request: Request, where: str) ->
 
 def find_decimal(
     rows: Sequence[Row], places: Sequence[int], separator: str | None, place: str
-) -> tuple[Literal[".", ","], tuple[str, ...]]:
-    """The decimal mark, and any note on it.
+) -> tuple[Literal[".", ","] | None, tuple[str, ...]]:
+    """The decimal mark, or None if these rows do not show it, and any note on it.
 
     Where only cells like 1.234 or 1,234 bear on it, the separator may: commas go with decimal
     points, and semicolons often with decimal commas.
@@ -221,8 +223,10 @@ def find_decimal(
                 votes["," if point is None else "."] += 1
             elif point != comma and (doubtful is None or "," not in doubtful[1]):
                 doubtful = (column[cell], cell)
-    if votes or doubtful is None:
+    if votes:
         return ("," if votes[","] > votes["."] else "."), ()
+    if doubtful is None:
+        return ("." if separator == "," else None), ()
     line, cell = doubtful
     if "," not in cell and separator != ";":
         return ".", ()

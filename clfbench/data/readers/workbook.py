@@ -118,8 +118,8 @@ def _table(file: DataFile, sheet: str, grid: Grid, request: Request) -> Table:
                 )
 
     text = request.text_columns(list(layout.names.values()))
-    decimal, notes = request.dialect.decimal or ".", layout.notes
-    if request.dialect.decimal is None:  # it matters only for numbers that are stored as text
+    decimal, notes = request.dialect.decimal, layout.notes
+    if decimal is None:  # it matters only for numbers that are stored as text
         typed = [
             Row(at, [cell.strip() if isinstance(cell, str) else "" for cell in row])
             for at, row in body[:SAMPLE_ROWS]
@@ -133,7 +133,8 @@ def _table(file: DataFile, sheet: str, grid: Grid, request: Request) -> Table:
         if all(type(value) in (float, int) or value == "" for value in values):
             columns[name] = np.array([np.nan if v == "" else v for v in values], dtype=np.float64)
         else:
-            columns[name] = text_column(_text(v, "." if name in text else decimal) for v in values)
+            mark = "." if name in text else decimal or "."
+            columns[name] = text_column(_text(value, mark) for value in values)
     header = layout.header.line if layout.header else False
     dialect = request.dialect.model_copy(update={"decimal": decimal, "header": header})
     return Table(

@@ -150,6 +150,8 @@ def test_a_short_or_long_row_is_refused_wherever_it_is(line, header, separator):
         (edited(3, '51,1,1,"Lyon,mild'), "line 3: a quoted cell is not closed"),
         (edited(1, "age,age,income,town,outcome"), "2 columns are called 'age'"),
         ("x,y\n" + "".join(f"{n} kg,{n % 2}\n" for n in range(20)), "numbers with a unit"),
+        (CLEAN + CLEAN, "line 8: column 'age'"),
+        pytest.param("x;y\n" + "1;a\n2;b\n" * 9000 + "1,234;a\n", "set `decimal`", id="late"),
         ("", "is empty"),
         (" \n,,\n", "is empty"),
         ("age,outcome\n", "no row of data"),
