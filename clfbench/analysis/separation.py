@@ -7,7 +7,7 @@ import numpy as np
 from clfbench.learn.distance_overlap import distance_overlap, split_pairs
 from clfbench.learn.distances import fit_distance
 from clfbench.learn.validation import Matrix
-from clfbench.learn.weighting import SubspaceWeighting
+from clfbench.learn.weighting import paper_distances
 
 NEAR_ZERO = 0.1  # a kernel value under this counts toward sparsity
 
@@ -49,13 +49,8 @@ def separations(
     train: Matrix, train_labels: np.ndarray, rows: Matrix, labels: np.ndarray
 ) -> dict[str, Separation]:
     """Of `rows`, under each distance fitted on `train`. "paper" is weighting and reweighted L1."""
-
-    def under(name: str, fitted_on: Matrix, measured: Matrix) -> Separation:
-        return Separation.of(
-            fit_distance(name, fitted_on, train_labels)(measured, measured), labels
-        )
-
-    found = {name: under(name, train, rows) for name in ("sqeuclidean", "mixed", "reweighted_l1")}
-    weighting = SubspaceWeighting().fit(train, train_labels)
-    found["paper"] = under("reweighted_l1", weighting.transform(train), weighting.transform(rows))
-    return found
+    found = {
+        name: Separation.of(fit_distance(name, train, train_labels)(rows, rows), labels)
+        for name in ("sqeuclidean", "mixed", "reweighted_l1")
+    }
+    return found | {"paper": Separation.of(paper_distances(train, train_labels, rows), labels)}

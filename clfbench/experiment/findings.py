@@ -11,11 +11,11 @@ from clfbench.experiment.fitting import Fitted
 from clfbench.experiment.splits import Split
 from clfbench.learn.adaptive import AdaptiveKernelClassifier
 from clfbench.learn.distance_overlap import distance_overlap
-from clfbench.learn.distances import Distance, fit_distance
+from clfbench.learn.distances import Distance
 from clfbench.learn.encoding import quickest_form, take
 from clfbench.learn.perceptron import Perceptron
 from clfbench.learn.scaling import Normalize
-from clfbench.learn.weighting import SubspaceWeighting
+from clfbench.learn.weighting import SubspaceWeighting, paper_distances
 
 _MOST_FEATURES = 500  # only the heaviest are stored
 _OVERLAP_ROWS = 1_000
@@ -62,17 +62,14 @@ def _beside_the_paper(fitted: Fitted, dataset: Dataset, split: Split) -> dict[st
     encoder, labels = fitted.steps[0], dataset.labels[split.train]
     scaler = Normalize().fit(encoded := encoder.transform(train))
     train, plain = scaler.transform(encoded), scaler.transform(encoder.transform(test))
-    weighting = SubspaceWeighting().fit(train, labels)
-    weighted = weighting.transform(plain)
-    paper = fit_distance("reweighted_l1", weighting.transform(train), labels)
     distances = {
         "plain": Distance()(plain, plain),
-        "paper": paper(weighted, weighted),
+        "paper": paper_distances(train, labels, plain),
         "learned": fitted.classifier.learned_distances(fitted.prepare(test)),
     }
     overlap = {key: distance_overlap(d, dataset.labels[rows]) for key, d in distances.items()}
     names = encoder.get_feature_names_out(dataset.feature_names)
     return {
-        "feature_weights": _by_name(names, weighting.weights_),
+        "feature_weights": _by_name(names, SubspaceWeighting().fit(train, labels).weights_),
         "distance_overlap": {key: round(x, 6) for key, x in overlap.items() if not math.isnan(x)},
     }

@@ -14,10 +14,9 @@ from sklearn.utils import Tags, check_random_state
 from sklearn.utils.extmath import safe_sparse_dot
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from clfbench.learn import perceptron_loops as loops
 from clfbench.learn.distances import dense
-from clfbench.learn.gram_rows import gram_rows, with_kernel
 from clfbench.learn.kernels import fit_kernel, require_positive_definite, row_blocks
+from clfbench.learn.perceptron_loops import Dual, Epoch, Primal, loss_and_accuracy, mean_over
 from clfbench.learn.validation import (
     Matrix,
     encode_classes,
@@ -152,57 +151,49 @@ class Perceptron(ClassifierMixin, BaseEstimator):
         self.steps_ = np.zeros(machines, np.int64)
         self.support_vectors_ = X[:0].copy()
         self.updates_ = [Updates() for _ in range(machines if self.form == "voted" else 0)]
-        self.mistakes_, self.loss_, self.n_iter_ = np.zeros(0, np.int64), np.zeros(0), 0
+        self.mistakes_, self.loss_ = np.zeros(0, np.int64), np.zeros(0)
         self.seed_ = int(check_random_state(self.random_state).randint(2**31 - 1))
 
     def _train(self, X: Matrix, labels: np.ndarray, epochs: int) -> Self:
         n, k = len(labels), len(self.steps_)
-        targets = np.arange(len(self.classes_))[-k:]
-        if self.kernel_ is None:
-            weights, lag, flat = self.weights_, self.lag_, loops.flatten(X)
-        else:
-            rows = with_kernel(gram_rows(X, self.kernel_.distance, dtype=np.float64), self.kernel_)
-            sums, lag_sums = (dense(self._sums(X, w).T) for w in (self.weights_, self.lag_))
-            weights, lag = (
-                np.vstack([np.zeros((n, k)), w[-1]]) for w in (self.weights_, self.lag_)
-            )
-
+        targets, rate = np.arange(len(self.classes_))[-k:], float(self.learning_rate)
+        learner = self._learner(X)
         learning, log, history = np.ones(k, bool), np.empty(n * k, np.int64), []
+        mistakes, losses = self.mistakes_.tolist(), self.loss_.tolist()
         for _ in range(epochs):
-            order = np.arange(n)
+            order, before = np.arange(n), self.steps_
             if self.shuffle:
-                np.random.default_rng([self.seed_, self.n_iter_]).shuffle(order)
-            state = (labels, order, targets, float(self.learning_rate), learning, self.steps_)
-            if self.kernel_ is None:
-                count = loops.primal_epoch(flat, *state, weights, lag, log)
-            else:
-                count = loops.dual_epoch(rows, sums, lag_sums, *state, weights, lag, log)
+                np.random.default_rng([self.seed_, len(mistakes)]).shuffle(order)
+            count = learner.run(Epoch(labels, order, targets, rate, learning, before, log))
             step, machine = np.divmod(log[:count], k)
-            steps_before, self.steps_ = self.steps_, self.steps_ + n * learning
+            self.steps_ = before + n * learning
 
-            if self.kernel_ is None:
-                ends = dense(self._model(weights, lag)[:-1].T @ X.T)
-            else:
-                ends = dense(self._model(sums.T, lag_sums.T).T)
-            intercepts = self._model(weights[-1], lag[-1])
-            loss, accuracy = loops.loss_and_accuracy(ends, intercepts, labels, targets)
-            self.mistakes_, self.loss_ = (
-                np.append(self.mistakes_, count),
-                np.append(self.loss_, loss),
-            )
-            self.n_iter_ += 1
-            for m in np.flatnonzero(learning) if self.updates_ else ():
+            intercepts = mean_over(self._averaged, learner.weights[-1], learner.lag[-1])
+            scores = learner.scores(self._averaged)
+            loss, accuracy = loss_and_accuracy(scores, intercepts, labels, targets)
+            mistakes.append(count)
+            losses.append(loss)
+            for m in np.flatnonzero(learning) if self.form == "voted" else ():
                 own = step[machine == m]
-                history.append((m, order[own], steps_before[m] + own, self.steps_[m], accuracy[m]))
+                history.append((m, order[own], before[m] + own, self.steps_[m], accuracy[m]))
             learning = np.bincount(machine, minlength=k) > 0
             if not learning.any():
                 break
 
-        self.converged_ = not learning.any()
-        used = np.zeros(n, bool) if self.kernel_ is None else (weights[:-1] != 0).sum(axis=1) > 0
+        self.mistakes_, self.loss_ = np.array(mistakes), np.array(losses)
+        self.n_iter_, self.converged_ = len(mistakes), not learning.any()
+        used = np.zeros(n, bool)
+        if self.kernel_ is not None:
+            used |= learner.weights[:-1].any(axis=1)
         self._keep_updates(history, used, labels, targets)
-        self._keep_rows(X, used, weights, lag)
+        self._keep_rows(X, used, learner.weights, learner.lag)
         return self
+
+    def _learner(self, X: Matrix) -> Primal | Dual:
+        if self.kernel_ is None:
+            return Primal(X, self.weights_, self.lag_)
+        earlier = (np.vstack([self._sums(X, w), w[-1]]) for w in (self.weights_, self.lag_))
+        return Dual(X, self.kernel_, *earlier)
 
     def _keep_updates(
         self, history: list[tuple], used: np.ndarray, labels: np.ndarray, targets: np.ndarray
@@ -230,23 +221,29 @@ class Perceptron(ClassifierMixin, BaseEstimator):
             self.weights_ = np.vstack([self.weights_[:-1], weights[kept]])
             self.lag_ = np.vstack([self.lag_[:-1], lag[kept]])
 
-    def _model(self, weights: np.ndarray, lag: np.ndarray) -> np.ndarray:
-        return weights - lag / self.steps_ if self.form == "averaged" else weights
+    @property
+    def _averaged(self) -> np.ndarray | None:
+        """The steps to average over, in the averaged form."""
+        return self.steps_ if self.form == "averaged" else None
+
+    @property
+    def _model(self) -> np.ndarray:
+        return mean_over(self._averaged, self.weights_, self.lag_)
 
     @property
     def intercept_(self) -> np.ndarray:
-        return self._model(self.weights_[-1], self.lag_[-1])
+        return self._model[-1]
 
     @property
     def dual_coef_(self) -> np.ndarray:
         if self.kernel_ is None:
             raise AttributeError("dual_coef_ exists only with a kernel.")
-        return self._model(self.weights_, self.lag_)[:-1].T
+        return self._model[:-1].T
 
     @property
     def coef_(self) -> np.ndarray:
         if self.kernel_ is None:
-            return self._model(self.weights_, self.lag_)[:-1].T
+            return self._model[:-1].T
         if self.kernel_.name != "linear":
             raise AttributeError("coef_ exists only with no kernel or the linear one.")
         return self.dual_coef_ @ self.support_vectors_
@@ -289,7 +286,7 @@ class Perceptron(ClassifierMixin, BaseEstimator):
         if self.form == "voted":
             scores = self._vote(rows)
         else:
-            scores = self._sums(rows, self._model(self.weights_, self.lag_)) + self.intercept_
+            scores = self._sums(rows, self._model) + self.intercept_
         return scores[:, 0] if len(self.classes_) == 2 else scores
 
     def predict(self, X: ArrayLike) -> np.ndarray:

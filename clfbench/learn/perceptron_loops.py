@@ -5,36 +5,73 @@ intercept in its last row. `lag` sums each change times the steps before it, so 
 weights over T steps is weights − lag / T.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
 from clfbench.learn.compiled import compiled
 from clfbench.learn.distances import dense, sparse_parts
-from clfbench.learn.gram_rows import GramRows, add_row
+from clfbench.learn.gram_rows import GramRows, add_row, gram_rows, with_kernel
+from clfbench.learn.kernels import Kernel
 from clfbench.learn.validation import Matrix
 
 
-def flatten(X: Matrix) -> tuple[np.ndarray, np.ndarray, np.ndarray, bool]:
-    """Row starts, features and values, as in CSR. Dense rows share one list of features."""
-    n, width = X.shape
-    if isinstance(X, np.ndarray):
-        return np.arange(n + 1) * width, np.arange(width, dtype=np.uint32), dense(X).ravel(), False
-    return (*sparse_parts(X), True)
+class Epoch(NamedTuple):
+    labels: np.ndarray
+    order: np.ndarray  # of the rows
+    targets: np.ndarray
+    rate: float
+    learning: np.ndarray  # whether each machine has yet to converge
+    steps: np.ndarray  # that each has taken before this epoch
+    log: np.ndarray  # gets each update's step × machines + machine
+
+
+class Primal:
+    """A weight for each feature."""
+
+    def __init__(self, X: Matrix, weights: np.ndarray, lag: np.ndarray) -> None:
+        self.X, self.weights, self.lag = X, weights, lag
+        n, width = X.shape
+        if isinstance(X, np.ndarray):  # as CSR, but all rows share one list of features
+            features = np.arange(width, dtype=np.uint32)
+            self.flat = (np.arange(n + 1) * width, features, dense(X).ravel(), False)
+        else:
+            self.flat = (*sparse_parts(X), True)
+
+    def run(self, epoch: Epoch) -> int:
+        """Return the number of updates."""
+        return _primal_epoch(self.flat, epoch, self.weights, self.lag)
+
+    def scores(self, steps: np.ndarray | None) -> np.ndarray:
+        """Machines by training rows, without the intercept. With `steps`, of the mean weights."""
+        return dense(mean_over(steps, self.weights, self.lag)[:-1].T @ self.X.T)
+
+
+class Dual:
+    """A weight for each row of X, on top of the scores and intercept that earlier rows gave."""
+
+    def __init__(
+        self, X: Matrix, kernel: Kernel, earlier: np.ndarray, earlier_lag: np.ndarray
+    ) -> None:
+        self.rows = with_kernel(gram_rows(X, kernel.distance, dtype=np.float64), kernel)
+        self.sums, self.lag_sums = dense(earlier[:-1].T.copy()), dense(earlier_lag[:-1].T.copy())
+        self.weights, self.lag = np.zeros((2, *earlier.shape))
+        self.weights[-1], self.lag[-1] = earlier[-1], earlier_lag[-1]
+
+    def run(self, epoch: Epoch) -> int:
+        return _dual_epoch(self.rows, self.sums, self.lag_sums, epoch, self.weights, self.lag)
+
+    def scores(self, steps: np.ndarray | None) -> np.ndarray:
+        return dense(mean_over(steps, self.sums.T, self.lag_sums.T).T)
+
+
+def mean_over(steps: np.ndarray | None, weights: np.ndarray, lag: np.ndarray) -> np.ndarray:
+    return weights if steps is None else weights - lag / steps
 
 
 @compiled
-def primal_epoch(
-    flat: tuple,
-    labels: np.ndarray,
-    order: np.ndarray,
-    targets: np.ndarray,
-    rate: float,
-    learning: np.ndarray,
-    steps: np.ndarray,
-    weights: np.ndarray,
-    lag: np.ndarray,
-    log: np.ndarray,
-) -> int:
-    """Return the number of updates. `log` gets each one's step × machines + machine."""
+def _primal_epoch(flat: tuple, epoch: Epoch, weights: np.ndarray, lag: np.ndarray) -> int:
+    labels, order, targets, rate, learning, steps, log = epoch
     starts, features, values, is_sparse = flat
     k, count = len(targets), 0
     scores = np.empty(k)
@@ -73,21 +110,16 @@ def primal_epoch(
 
 
 @compiled
-def dual_epoch(
+def _dual_epoch(
     rows: GramRows,
     sums: np.ndarray,
     lag_sums: np.ndarray,
-    labels: np.ndarray,
-    order: np.ndarray,
-    targets: np.ndarray,
-    rate: float,
-    learning: np.ndarray,
-    steps: np.ndarray,
+    epoch: Epoch,
     weights: np.ndarray,
     lag: np.ndarray,
-    log: np.ndarray,
 ) -> int:
-    """As `primal_epoch`, with a weight for each row. `sums[m]` is kept at K × `weights[:, m]`."""
+    """`sums[m]` is kept at K × `weights[:, m]`."""
+    labels, order, targets, rate, learning, steps, log = epoch
     k, count = len(targets), 0
     for step in range(len(order)):
         i = order[step]

@@ -15,7 +15,7 @@ from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from clfbench.learn.distances import dense, stays_sparse
+from clfbench.learn.distances import dense, fit_distance, stays_sparse
 from clfbench.learn.kernels import row_blocks
 from clfbench.learn.scaling import scale_columns
 from clfbench.learn.svdd import intervals, sphere
@@ -90,6 +90,13 @@ class SubspaceWeighting(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
         check_is_fitted(self)
         rows = validate_data(self, X, accept_sparse="csr", dtype=np.float64, reset=False)
         return scale_columns(rows, self.weights_ * len(self.weights_))
+
+
+def paper_distances(train: Matrix, labels: np.ndarray, rows: Matrix) -> np.ndarray:
+    """Between `rows`, under the weighting and the reweighted L1 term fitted on `train`."""
+    weighting = SubspaceWeighting().fit(train, labels)
+    weighted = weighting.transform(rows)
+    return fit_distance("reweighted_l1", weighting.transform(train), labels)(weighted, weighted)
 
 
 def _by_columns(X: Matrix, measure: Callable[[np.ndarray], np.ndarray]) -> np.ndarray:
