@@ -10,6 +10,7 @@ import typer
 
 from clfbench.cli import console
 from clfbench.cli.datasets import DownloadBar
+from clfbench.cli.running import SetOption
 
 
 def fit(
@@ -21,10 +22,7 @@ def fit(
     dataset: Annotated[
         str | None, typer.Option(metavar="NAME", help="Needed if the config has several.")
     ] = None,
-    settings: Annotated[
-        list[str] | None,
-        typer.Option("--set", metavar="KEY=VALUE", help="Change a key of the config. Repeatable."),
-    ] = None,
+    settings: SetOption = None,
 ) -> None:
     """Tune and train one method on all rows, and save it for `predict`.
 

@@ -48,7 +48,7 @@ def predict(
     from clfbench.data.readers.stream import DataFile
     from clfbench.experiment.model import Labelling
     from clfbench.experiment.model_file import load_model
-    from clfbench.experiment.model_output import as_csv, inert
+    from clfbench.experiment.model_output import as_cell, as_csv
 
     dialect = from_settings(Dialect, settings or ())
     if out and out.resolve() in (model.resolve(), data.resolve()):
@@ -62,9 +62,9 @@ def predict(
         except InputError as error:
             raise with_set_hint(error, Dialect.model_fields) from error
     console.say(f"read {labelling.read_as}; rows labelled: {labelling.rows:,}")
-    if changed := [name for name in loaded.info.classes if inert(name) != name]:
+    if changed := [name for name in loaded.info.classes if as_cell(name) != name]:
         notes.append(
-            f"the class {changed[0]} is written {inert(changed[0])}, so that it stays text."
+            f"the class {changed[0]} is written {as_cell(changed[0])}, so that it stays text."
         )
     for note in notes + labelling.notes:
         console.note(note)

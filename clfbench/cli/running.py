@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from clfbench.cli import console
+from clfbench.user_text import printable
 
 if TYPE_CHECKING:
     from clfbench.experiment.plan import Plan
@@ -94,7 +95,7 @@ def _progress(name: str) -> "Iterator[Callable[[Headway], None]]":
         refresh_per_second=4,
         disable=not sys.stderr.isatty(),
     )
-    task = bar.add_task("".join(filter(str.isprintable, name)), total=None)
+    task = bar.add_task(printable(name), total=None)
 
     def report(headway: "Headway") -> None:
         if headway.done == headway.reused > 0:

@@ -11,8 +11,8 @@ from typing import Any, Literal, TypeVar
 import pandas as pd
 from pydantic import BaseModel, ConfigDict, ValidationError
 
-from clfbench.csv_text import original
 from clfbench.errors import InputError
+from clfbench.user_text import original
 
 FORMAT_VERSION = 1
 RUN, TRIALS, PREDICTIONS, DETAILS = "run.json", "trials.csv", "predictions.csv", "details.jsonl"

@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from clfbench.analysis.paper import kernel_curves
 from clfbench.analysis.separation import Separation
 from clfbench.report.figures import COLOURS, DASHES, panels, styled
-from clfbench.report.table import printable
+from clfbench.user_text import printable
 
 _TITLES = {
     "sqeuclidean": "without L1",

@@ -8,8 +8,8 @@ import re
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from clfbench.csv_text import inert
-from clfbench.report.table import Cell, Row, Table, printable
+from clfbench.report.table import Cell, Row, Table
+from clfbench.user_text import inert, printable
 
 # An underscore inside a word means nothing in Markdown, so f1_macro can stay as it is.
 _MARKDOWN_SPECIAL = re.compile(r"[\\`*\[\]<>|&~$]|(?<![^\W_])_|_(?![^\W_])|^[#+=-](?!\d)")

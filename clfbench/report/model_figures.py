@@ -12,7 +12,7 @@ from matplotlib.ticker import MaxNLocator
 
 from clfbench.analysis.pictures import History, Plane, Regions
 from clfbench.report.figures import COLOURS, DASHES, panels, styled
-from clfbench.report.table import printable
+from clfbench.user_text import printable
 
 _MARKERS = "os^DvP"
 _MOST_IN_LEGEND = 30

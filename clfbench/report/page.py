@@ -18,7 +18,8 @@ from clfbench.report.figures import image_bytes
 from clfbench.report.gate_tables import expectations_table
 from clfbench.report.rank_diagram import rank_diagram
 from clfbench.report.score_tables import datasets_by_methods, differences_table, side_table
-from clfbench.report.table import Table, metric_text, printable, score_text
+from clfbench.report.table import Table, metric_text, score_text
+from clfbench.user_text import printable
 
 _MOST_OPEN = 3  # with more datasets than this, their sections start folded
 

@@ -4,7 +4,8 @@ from matplotlib.figure import Figure
 
 from clfbench.analysis.ranks import Ranking
 from clfbench.report.figures import COLOURS, styled
-from clfbench.report.table import p_clause, printable
+from clfbench.report.table import p_clause
+from clfbench.user_text import printable
 
 _BAR_STEP = 0.45  # in lines of text
 

@@ -1,6 +1,5 @@
 """A table as data. Each output format only renders it."""
 
-import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -46,14 +45,6 @@ class Table:
 
 def cells(*texts: str) -> list[Cell]:
     return [Cell(text) for text in texts]
-
-
-def printable(text: str) -> str:
-    """Spell out control characters, which can only come from users' text."""
-    return "".join(
-        repr(char)[1:-1] if unicodedata.category(char) in ("Cc", "Cs", "Zl", "Zp") else char
-        for char in text
-    )
 
 
 def score_text(value: float | None, metric: str, *, signed: bool = False) -> str:

@@ -7,7 +7,8 @@ from typing import Literal
 
 from rich.cells import cell_len, chop_cells
 
-from clfbench.report.table import Cell, Table, printable
+from clfbench.report.table import Cell, Table
+from clfbench.user_text import printable
 
 Spread = Literal["loose", "tight", "below", "hidden"]
 

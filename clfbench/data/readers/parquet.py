@@ -20,7 +20,7 @@ def read_parquet(file: DataFile, request: Request) -> Iterator[Table]:
         from pyarrow import parquet
     except ImportError as error:
         raise InputError(
-            f"{file.name}: Parquet needs pyarrow. Install it with: pip install 'clfbench[parquet]'"
+            f"{file.name}: Parquet needs pyarrow. Install it with: pip install pyarrow"
         ) from error
     try:
         with file.open() as stream:

@@ -55,6 +55,7 @@ class _Fit:
     regular: float  # the share of rows that have the usual number of cells
     numeric: float  # the share of cells that are numbers
     leftovers: bool  # whether most rows still have a word with a comma or the like in it
+    cuts_first_row: bool
 
 
 def _fit(lines: list[str], separator: str) -> _Fit | None:
@@ -66,15 +67,23 @@ def _fit(lines: list[str], separator: str) -> _Fit | None:
     usual = [[cell for cell in cells[:50] if cell] for cells in rows if len(cells) == width][-30:]
     words = [[cell for cell in cells if not is_number(cell)] for cells in usual]
     numeric = 1 - sum(map(len, words)) / max(1, sum(map(len, usual)))
-    marked = sum(any(mark in word for word in row for mark in ",;|") for row in words)
-    return _Fit(separator, count / len(rows), round(numeric, 1), marked > len(usual) / 2)
+    marked = sum(any(mark in word for word in row for mark in ",;|\t") for row in words)
+    leftovers = marked > len(usual) / 2
+    return _Fit(separator, count / len(rows), round(numeric, 1), leftovers, len(rows[0]) > 1)
 
 
 def find_separator(lines: list[str], file: str, may_be_one_column: bool) -> str:
     fits = {mark: fit for mark in "\t;|, " if (fit := _fit(lines, mark))}
-    spaces = fits.pop(" ", None)
     if may_be_one_column:
-        spaces = None
+        fits.pop(" ", None)
+    # Cutting 0,5;a at its comma gives as many numbers, but leaves the header in one piece.
+    for whole in [fit for fit in fits.values() if fit.regular == 1]:
+        fits = {
+            mark: fit
+            for mark, fit in fits.items()
+            if fit.cuts_first_row or (whole.leftovers and fit.numeric >= whole.numeric)
+        }
+    spaces = fits.pop(" ", None)
     if not fits:
         return " " if spaces else ","
     most_regular = max(fit.regular for fit in fits.values())

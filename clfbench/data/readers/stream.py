@@ -16,7 +16,7 @@ from clfbench.errors import InputError
 
 ENCODINGS = ["utf_8", "utf_16", "cp1252", "gb18030"]
 _BLOCK = 2**20
-_WORD = re.compile(rb"[\x40-\xff][0-9\x40-\xff]*")  # all that GB18030 uses inside a character
+_NOT_ASCII = re.compile(r"\w{0,20}[^\x00-\x7f]\w{0,20}")
 
 
 @dataclass(frozen=True)
@@ -50,26 +50,21 @@ class DataFile:
         """The encoding, and the first word that is not ASCII as that encoding reads it."""
         from charset_normalizer import from_bytes
 
+        with self.open() as stream:
+            blocks = iter(lambda: stream.read(_BLOCK), b"")
+            sample = next((block for block in blocks if not block.isascii()), b"")
+        if len(sample) == _BLOCK:  # it must not end inside a character
+            sample = sample.rpartition(b"\n")[0]
         # A table is no prose, so no reading is ruled out for looking messy.
-        matches = from_bytes(self._telling_bytes(), cp_isolation=ENCODINGS, threshold=10)
+        matches = from_bytes(sample, cp_isolation=ENCODINGS, threshold=10)
         best = min(matches, key=lambda match: match.encoding != "utf_8", default=None)
         if best is None:
             raise InputError(
                 f"{self.name}: is a binary file, or text in none of UTF-8, UTF-16, Windows-1252 "
                 "and GB18030. Save it as CSV, or set `encoding`."
             )
-        return codecs.lookup(best.encoding).name, "".join(str(best).split(None, 1)[:1])
-
-    def _telling_bytes(self) -> bytes:
-        """The words that are not ASCII. Among a table's numbers they are too few to be noticed."""
-        with self.open() as stream:
-            blocks = iter(lambda: stream.read(_BLOCK), b"")
-            block = next((block for block in blocks if not block.isascii()), b"")
-            if block.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-                return block[:2] + b"  " * 16  # a byte order mark leaves no doubt
-            words = _WORD.findall(block + stream.readline(_BLOCK))
-        telling = [word for word in dict.fromkeys(words) if not word.isascii()][:200]
-        return b" ".join(telling * 10)
+        word = _NOT_ASCII.search(str(best))
+        return codecs.lookup(best.encoding).name, word[0] if word else ""
 
     @contextmanager
     def text(self, encoding: str) -> Iterator[IO[str]]:

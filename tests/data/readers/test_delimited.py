@@ -76,13 +76,25 @@ def test_an_ordinary_variant_gives_the_clean_table(name):
         ("utf-16", "男", "utf-16"),
     ],
 )
-@pytest.mark.parametrize("plain_rows", [4, 3000])
-def test_one_word_is_enough_to_tell_the_encoding(encoding, word, named, plain_rows):
-    rows = [[at + 0.5, "ab"[at % 2]] for at in range(plain_rows)]
-    rows.insert(plain_rows * 2 // 3, [0.25, word])
+@pytest.mark.parametrize("n_rows", [4, 3000])
+def test_a_class_name_is_enough_to_tell_the_encoding(encoding, word, named, n_rows):
+    rows = [[at + 0.5, [{"gbk": "女"}.get(encoding, "mild"), word][at % 2]] for at in range(n_rows)]
     dataset = load(text_of(rows, ["x", "y"]).encode(encoding))
     assert word in dataset.classes
-    assert noted(dataset, named, word * (named != "utf-16"))
+    assert noted(dataset, named)
+
+
+def test_a_lone_accented_word_may_be_misjudged_so_the_note_shows_it_as_read():
+    content = text_of([[0.5, "a"], [1.5, "b"], [2.5, "Sévère"]], ["x", "y"]).encode("cp1252")
+    dataset = load(content)
+    assert noted(dataset, dataset.classes[-1], "`encoding` changes that")
+    assert load(content, encoding="cp1252").classes[-1] == "Sévère"
+
+
+@pytest.mark.parametrize("mark", ";\t| ")
+def test_one_column_of_decimal_commas_is_not_cut_at_the_comma(mark):
+    content = f"x{mark}y\n" + "".join(f"{at},5{mark}{'ab'[at % 2]}\n" for at in range(6))
+    assert rows_of(load(content.encode()))[:2] == [[0.5, "a"], [1.5, "b"]]
 
 
 def test_the_encoding_key_overrides_and_a_wrong_one_names_the_line():
@@ -227,4 +239,6 @@ def test_random_tables_come_back_in_every_dialect(
     content = text.replace("\n", line_end).encode(encoding)
     # With no header, 0,5;a has two readings.
     keys = {"separator": separator} if number is continental and not headed else {}
+    if encoding == "cp1252" and text.count("Sévère") == 1:  # also valid as GB18030
+        keys["encoding"] = encoding
     assert rows_of(load(content, **keys)) == rows

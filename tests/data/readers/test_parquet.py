@@ -27,4 +27,4 @@ def test_lists_must_be_dropped():
 def test_a_damaged_file_or_a_missing_extra_is_named(monkeypatch):
     assert "cannot be read as Parquet" in refusal(b"PAR1 and no more")
     monkeypatch.setitem(sys.modules, "pyarrow", None)
-    assert "clfbench[parquet]" in refusal(b"PAR1")
+    assert "pip install pyarrow" in refusal(b"PAR1")
