@@ -31,7 +31,8 @@ class Parameter:
             return None
         if self.choices:
             return f"{value!r} is not known. {suggest(value, self.choices)}"
-        return f"got {value!r}. Give {self.wanted}."
+        got = f"the text {value!r}" if isinstance(value, str) else repr(value)
+        return f"got {got}. Give {self.wanted}."
 
 
 def _number(value: Any) -> bool:

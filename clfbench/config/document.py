@@ -82,7 +82,8 @@ def parse_document(content: bytes | str, name: str) -> Document:
         mark = error.problem_mark or error.context_mark
         raise InputError(
             f"{name}, line {mark.line + 1 if mark else 1}: this is not valid YAML ({error.problem}"
-            "). Indent with spaces, close every bracket, and quote text that holds : # or %."
+            "). Use plain spaces, not tabs or no-break ones; close every bracket; and quote text "
+            "that holds : # or %."
         ) from None
     except yaml.YAMLError as error:
         cause = " ".join(str(error).split()[:12])

@@ -144,7 +144,7 @@ def _sources(document: Document, item: Any, keys: Keys, folder: Path) -> list[So
     if not isinstance(item, dict):
         item = {"name": item}
     cards = card_names()
-    if "path" not in item and item.get("name") not in cards and "." in str(item.get("name")):
+    if "path" not in item and item.get("name") not in cards and Path(str(item.get("name"))).suffix:
         item = {**item, "path": str(item["name"]), "name": None}  # a file's name, written bare
     source = _section(document, Source, item, keys)
     if source.path is None and source.name not in cards:
