@@ -8,7 +8,7 @@ import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin
 
 
-class Awkward(ClassifierMixin, BaseEstimator):
+class Awkward(BaseEstimator, ClassifierMixin):  # in the order of older tutorials
     """Guesses from its seed. `log` gets a line for each fit, with the process's id."""
 
     def __init__(self, sleep=0.0, then=None, log=None, random_state=None):

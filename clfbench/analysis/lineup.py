@@ -31,11 +31,16 @@ class Lineup:
 
 
 def group_runs(runs: Sequence[Results], named: Collection[Results] = ()) -> list[list[Results]]:
-    """Join runs that share a method's name, and runs among `named` that share a dataset."""
+    """Join runs that share a method's name, and runs among `named` that share a dataset.
+
+    A suite of several datasets, run in parts into one folder, is joined too.
+    """
 
     def linked(a: Results, b: Results) -> bool:
-        same_data = a in named and b in named and a.run.datasets.keys() & b.run.datasets.keys()
-        return bool(same_data or a.methods.keys() & b.methods.keys())
+        ours, theirs = a.run.datasets.keys(), b.run.datasets.keys()
+        same_data = a in named and b in named and ours & theirs
+        same_suite = len(ours) > 1 and ours == theirs and a.path.parent == b.path.parent
+        return bool(same_data or same_suite or a.methods.keys() & b.methods.keys())
 
     groups: list[list[Results]] = []
     for run in runs:

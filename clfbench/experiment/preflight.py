@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from sklearn.base import is_classifier
+from sklearn.base import ClassifierMixin, is_classifier
 from sklearn.utils import get_tags
 
 from clfbench.config.experiment import Component, Method
@@ -32,7 +32,8 @@ def check_method(
     for step, [first, *_] in built:
         if not hasattr(first, "transform") or not hasattr(first, "fit"):
             raise InputError(f"{step.where}: {step.name} is not a transformer. Name one that is.")
-    if not is_classifier(classifiers[0]):
+    # is_classifier misses a class that lists BaseEstimator before its mixin, as many do.
+    if not (isinstance(classifiers[0], ClassifierMixin) or is_classifier(classifiers[0])):
         part = method.classifier
         raise InputError(f"{part.where}: {part.name} is not a classifier. Name one that is.")
 

@@ -16,6 +16,7 @@ from clfbench.user_text import original
 
 FORMAT_VERSION = 1
 RUN, TRIALS, PREDICTIONS, DETAILS = "run.json", "trials.csv", "predictions.csv", "details.jsonl"
+JOURNAL = ".clfbench"  # the lock, and each trial as it ended
 KEY_COLUMNS = {"dataset": str, "method": str, "trial": int, "fold": int}
 PREDICTION_COLUMNS = {**KEY_COLUMNS, "row": int, "actual": str, "predicted": str, "scores": str}
 
@@ -103,6 +104,8 @@ def load_results(path: str | PathLike[str]) -> Results:
     """Open the folder that a run wrote. A missing, damaged or newer one raises ValueError."""
     folder = Path(path)
     if not (folder / RUN).is_file():
+        if (folder / JOURNAL).is_dir():
+            raise InputError(f"{folder} holds a run that has not ended. Run its config to finish.")
         cause = f"holds no {RUN}" if folder.is_dir() else "is not a folder"
         raise InputError(f"{folder} {cause}. Name a folder that `clfbench run` wrote.")
     run = read_run_info(folder / RUN)

@@ -13,11 +13,11 @@ from pydantic import ValidationError
 from clfbench.errors import InputError
 from clfbench.experiment import results
 from clfbench.experiment.identity import trial_key
+from clfbench.experiment.results import JOURNAL
 from clfbench.experiment.task import Record, Task
 from clfbench.files import replacing, write_text
 from clfbench.user_text import inert
 
-JOURNAL = ".clfbench"
 _FILES = (results.RUN, results.TRIALS, results.PREDICTIONS, results.DETAILS)
 
 Finished = tuple[Task, Record]

@@ -13,8 +13,9 @@ def scores_of(
     for method in reversed(methods) if probabilities else methods:
         if hasattr(classifier, method):
             scores = np.asarray(getattr(classifier, method)(X), float)
-            if scores.ndim == 1 or scores.shape[1] == len(classifier.classes_):
-                return for_all_classes(scores, classifier.classes_, n_classes)
+            trained = getattr(classifier, "classes_", np.arange(n_classes))
+            if len(trained) == (2 if scores.ndim == 1 else scores.shape[1]):
+                return for_all_classes(scores, trained, n_classes)
     return None
 
 

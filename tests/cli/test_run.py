@@ -163,3 +163,11 @@ def test_help_has_an_example_for_each_command_and_loads_no_heavy_library(cli):
     assert "run" in names
     for name in names:
         assert f"  clfbench {name}" in cli(name, "--help").out
+
+
+def test_a_suite_run_in_parts_is_compared_as_one(cli):
+    for name in ("majority", "perceptron"):
+        config = write_config(f"{name}.yaml", dataset=["iris", "wine"], classifier=name)
+        assert cli("run", config).code == 0
+    [table] = json.loads(cli("compare", "results", "--format", "json").out)["tables"]
+    assert {row["method"] for row in table["rows"]} == {"majority", "perceptron"}

@@ -103,6 +103,7 @@ def test_a_full_disk_loses_nothing(cli, monkeypatch):
         stopped = cli("run", config, "--out", "out")
     assert stopped.code == 3
     assert "No space left" in stopped.err
+    assert "has not ended" in cli("compare", "out").err
     assert "reused 1 of 2" in cli("run", config, "--out", "out").err
     run_experiment(config, out="unbroken")
     assert everything_but_time("out") == everything_but_time("unbroken")
