@@ -61,7 +61,7 @@ def whole_run(folder):
 
 
 def two_jobs(folder):
-    minute = write_config(folder, dataset=list(suites()["paper"]), protocol={"trials": 60})
+    minute = write_config(folder, dataset=list(suites()["paper"]), protocol={"trials": 80})
     for name, config in (("a long run", minute), ("a small run", "wine")):
         seconds, outcomes = [], []
         for jobs in (1, 2):

@@ -42,17 +42,25 @@ def seconds(call):
     return time.perf_counter() - start
 
 
+def read_in_one_thread(path):
+    """pandas 3.1 reads a path in parallel, but not an open file."""
+    with path.open("rb") as file:
+        return pd.read_csv(file)
+
+
 def main(megabytes=100):
-    print(f"{'columns':32}{'MB':>5}{'pandas':>9}{'clfbench':>10}{'ratio':>7}")
+    print(f"{'columns':32}{'MB':>5}{'pandas':>9}{'clfbench':>10}{'ratio':>7}  to one thread")
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "table.csv")
         for name, table, quoting in tables():
             header, body = table.to_csv(index=False, quoting=quoting).split("\n", 1)
             path.write_text(f"{header}\n{body * max(1, round(megabytes * 1e6 / len(body)))}")
-            calls = partial(pd.read_csv, path), partial(load_dataset, Source(path=path))
-            peer, ours = np.min([[seconds(call) for call in calls] for _ in range(REPEATS)], axis=0)
+            calls = pd.read_csv, read_in_one_thread, lambda file: load_dataset(Source(path=file))
+            times = [[seconds(partial(call, path)) for call in calls] for _ in range(REPEATS)]
+            peer, serial, ours = np.min(times, axis=0)
             size = path.stat().st_size / 1e6
-            print(f"{name:32}{size:5.0f}{peer:8.2f}s{ours:9.2f}s{ours / peer:7.2f}", flush=True)
+            ratios = f"{ours / peer:7.2f}{ours / serial:15.2f}"
+            print(f"{name:32}{size:5.0f}{peer:8.2f}s{ours:9.2f}s{ratios}", flush=True)
 
 
 if __name__ == "__main__":

@@ -48,7 +48,7 @@ class BlockParser:
         characters = np.frombuffer(content, np.uint8)
         # Skipping spaces slows pandas by half, so it is asked for only if a cell starts with one.
         padded = " " in block and (block[0] == " " or self._has_padding(characters))
-        found = self._read(content, padded)
+        found = self._read(content, padded, self.verbatim)
         if found is None:
             return None
         rows = len(found[0])
@@ -79,15 +79,15 @@ class BlockParser:
         before = characters[np.flatnonzero(characters[1:] == ord(" "))]
         return bool(((before == ord(self.separator)) | (before == ord("\n"))).any())
 
-    def _read(self, content: bytes, padded: bool) -> list[Column] | None:
-        places, text = range(self.layout.width), self.words | self.verbatim
+    def _read(self, content: bytes, padded: bool, verbatim: set[int]) -> list[Column] | None:
+        places, text = range(self.layout.width), self.words | verbatim
         try:
             frame = pd.read_csv(
                 io.BytesIO(content),
                 sep=r"\s+" if self.separator == " " else self.separator,
                 header=None,
                 decimal=self.decimal,
-                dtype=dict.fromkeys(self.verbatim, object),
+                dtype=dict.fromkeys(verbatim, object),
                 keep_default_na=False,
                 na_values={at: [""] if at in text else _COMMON_MISSING for at in places},
                 skipinitialspace=padded,
@@ -107,8 +107,7 @@ class BlockParser:
             if texts.inferred_type in ("string", "empty"):
                 found[at] = pd.Categorical.from_codes(codes, texts.astype(object), validate=False)
         if surprises := set(places) - set(found):  # read those again, as they are written
-            self.verbatim |= surprises
-            return self._read(content, padded)
+            return self._read(content, padded, verbatim | surprises)
         return list(found.values())
 
     def parse_carefully(self, block: str, line: int) -> Parsed:

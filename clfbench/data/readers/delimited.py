@@ -1,7 +1,9 @@
 """Delimited text: its dialect and layout from the first rows, then the rest a block at a time."""
 
+import os
 import re
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from itertools import chain, islice
 
 from clfbench.data.readers.blocks import BlockParser, Parsed
@@ -12,6 +14,7 @@ from clfbench.data.table import Request, Table
 from clfbench.errors import InputError
 
 BLOCK_CHARACTERS = 2**23
+_BATCH, _MOST_THREADS = 16, 4
 _SAMPLE_CHARACTERS = 2**16
 _FEWEST_SAMPLE_LINES = 40
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?\n')
@@ -51,12 +54,29 @@ def read_delimited(file: DataFile, request: Request) -> Iterator[Table]:
 
     parser = BlockParser(layout, separator, decimal or ".", text, place)
     line = layout.first_line
-    for block in chain([start.split("\n", line - 1)[-1]], blocks):
-        parsed = parser.parse_quickly(block) or _parse_whole_rows(parser, block, blocks, line)
+    ahead = _parse_ahead(parser, chain([start.split("\n", line - 1)[-1]], blocks))
+    for block, quick in ahead:
+        parsed = quick or _parse_whole_rows(parser, block, (text for text, _ in ahead), line)
         if len(parsed.places):
             lines = parsed.places + line
             yield Table(file.name, parsed.columns, lines, dialect, ((0, place),), notes)
         line += parsed.lines
+
+
+def _parse_ahead(parser: BlockParser, blocks: Iterator[str]) -> Iterator[tuple[str, Parsed | None]]:
+    """A batch of blocks at a time, in threads: pandas lets go of the GIL while it parses."""
+
+    def parse(block: str) -> tuple[str, Parsed | None]:
+        return block, parser.parse_quickly(block)
+
+    while True:
+        # No pool stays open across a yield: the garbage collector could close it from one of
+        # its own threads, which deadlocks.
+        with ThreadPoolExecutor(min(_MOST_THREADS, os.cpu_count() or 1)) as pool:
+            batch = list(pool.map(parse, islice(blocks, _BATCH)))
+        if not batch:
+            return
+        yield from batch
 
 
 def _sample(text: str, skipped: int) -> list[str]:
