@@ -61,13 +61,13 @@ def whole_run(folder):
 
 
 def two_jobs(folder):
-    minute = write_config(folder, dataset=list(suites()["paper"]), protocol={"trials": 80})
+    minute = write_config(folder, dataset=list(suites()["paper"]), protocol={"trials": 100})
     for name, config in (("a long run", minute), ("a small run", "wine")):
         seconds, outcomes = [], []
         for jobs in (1, 2):
             out = folder / f"{name} {jobs}"
             run = [*CLFBENCH, "run", config, "--out", out, "--fresh", "--jobs", str(jobs)]
-            seconds.append(quickest(run, 1 if config == minute else 3))
+            seconds.append(quickest(run, 3))
             outcomes.append(load_results(out).predictions)
         print(
             f"{name}: {seconds[0]:.1f} s with one job, {seconds[1]:.1f} s with two: "

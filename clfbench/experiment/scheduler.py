@@ -1,10 +1,11 @@
 """Run trials on this machine. Each is yielded as it ends."""
 
-import queue
+import threading
 import time
 from collections import deque
 from collections.abc import Generator, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor, as_completed
+from contextlib import closing
+from queue import SimpleQueue
 
 from threadpoolctl import threadpool_limits
 
@@ -14,7 +15,8 @@ from clfbench.experiment.trial import run_trial, warm_up
 from clfbench.experiment.worker import Worker, WorkerLostError
 
 _SMALL_ROWS, _SMALL_CELLS = 1_500, 200_000
-_WORTH_WORKERS = 5.0  # seconds of work left; starting them takes one or two
+_WORTH_WORKERS = 5.0  # seconds of work left; starting them takes two or three
+_QUICK = 1.0  # seconds for a trial
 
 
 def run_in(worker: Worker, task: Task) -> Record:
@@ -33,11 +35,13 @@ def largest_first(tasks: Sequence[Task]) -> list[Task]:
 
 
 def run_locally(tasks: Sequence[Task], jobs: int) -> Generator[tuple[Task, Record]]:
+    """Harmless trials begin in this process, and workers join once that would pay."""
     waiting = deque(largest_first(tasks))
-    if all(map(_is_harmless, waiting)):
-        yield from _run_here_while_quicker(waiting, jobs)
-    if waiting:
-        yield from _run_in_workers(waiting, min(jobs, len(waiting)))
+    with closing(_Crew(waiting)) as crew:
+        if all(map(_is_harmless, waiting)):
+            yield from _run_here(crew, jobs)
+        crew.grow_to(jobs)
+        yield from crew.results(wait=True)
 
 
 def _is_harmless(task: Task) -> bool:
@@ -51,39 +55,65 @@ def _is_harmless(task: Task) -> bool:
     )
 
 
-def _run_here_while_quicker(waiting: deque[Task], jobs: int) -> Iterator[tuple[Task, Record]]:
-    """Take trials from `waiting` until what is left would pay for starting workers."""
-    seconds: list[float] = []
-    with threadpool_limits(1):
-        while waiting:
-            # The slowest is left out, since a first trial also loads or compiles the solvers.
-            typical = (sum(seconds) - max(seconds)) / (len(seconds) - 1) if len(seconds) > 1 else 0
-            if jobs > 1 and len(waiting) > 1 and typical * len(waiting) > _WORTH_WORKERS:
-                return
-            task = waiting.popleft()
-            record = run_trial(task)
-            seconds.append(record.seconds)
-            yield task, record
+class _Crew:
+    """Worker processes, each fed from `waiting` by a thread of its own."""
 
+    def __init__(self, waiting: deque[Task]) -> None:
+        self.waiting = waiting
+        self._workers: list[Worker] = []
+        self._busy = 0
+        # A result, an error of the feeding thread, or None when a thread has run out of trials.
+        self._ended: SimpleQueue[tuple[Task, Record] | Exception | None] = SimpleQueue()
 
-def _run_in_workers(tasks: Sequence[Task], count: int) -> Iterator[tuple[Task, Record]]:
-    workers = [Worker() for _ in range(count)]
-    idle: queue.SimpleQueue[Worker] = queue.SimpleQueue()
-    for worker in workers:
-        idle.put(worker)
-
-    def run(task: Task) -> tuple[Task, Record]:
-        worker = idle.get()
+    def take(self) -> Task | None:
         try:
-            return task, run_in(worker, task)
-        finally:
-            idle.put(worker)
+            return self.waiting.popleft()
+        except IndexError:
+            return None
 
-    threads = ThreadPoolExecutor(count)
-    try:
-        for future in as_completed([threads.submit(run, task) for task in tasks]):
-            yield future.result()
-    finally:
-        threads.shutdown(wait=False, cancel_futures=True)
-        for worker in workers:
+    def grow_to(self, size: int) -> None:
+        for _ in range(min(size - len(self._workers), len(self.waiting))):
+            self._workers.append(worker := Worker())
+            self._busy += 1
+            threading.Thread(target=self._feed, args=(worker,), daemon=True).start()
+
+    def _feed(self, worker: Worker) -> None:
+        try:
+            while task := self.take():
+                self._ended.put((task, run_in(worker, task)))
+        except Exception as error:
+            self._ended.put(error)
+        self._ended.put(None)
+
+    def results(self, *, wait: bool) -> Iterator[tuple[Task, Record]]:
+        while self._busy and (wait or not self._ended.empty()):
+            ended = self._ended.get()
+            if isinstance(ended, Exception):
+                raise ended
+            if ended is None:
+                self._busy -= 1
+            else:
+                yield ended
+
+    def close(self) -> None:
+        self.waiting.clear()
+        for worker in self._workers:
             worker.close()
+
+
+def _run_here(crew: _Crew, jobs: int) -> Iterator[tuple[Task, Record]]:
+    """This process is one of the jobs, unless its trials would keep the others' results waiting."""
+    count, total, slowest = 0, 0.0, 0.0
+    with threadpool_limits(1):
+        while task := crew.take():
+            record = run_trial(task)
+            yield task, record
+            yield from crew.results(wait=False)
+            count, total = count + 1, total + record.seconds
+            slowest = max(slowest, record.seconds)
+            # The slowest is left out, since a first trial also loads or compiles the solvers.
+            typical = (total - slowest) / max(1, count - 1)
+            if jobs > 1 and typical * len(crew.waiting) > _WORTH_WORKERS:
+                if typical > _QUICK:
+                    return
+                crew.grow_to(jobs - 1)
