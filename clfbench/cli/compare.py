@@ -2,39 +2,20 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from clfbench import shipped
 from clfbench.cli import console
 from clfbench.cli.output import Format, FormatOption, print_tables
+from clfbench.cli.stored_runs import (
+    BaselineOption,
+    DatasetOption,
+    Folders,
+    MetricOption,
+    chosen_comparisons,
+)
 from clfbench.errors import InputError
-
-if TYPE_CHECKING:
-    from clfbench.analysis.comparison import Comparison
-
-RESULTS = Path("results")
-
-Folders = Annotated[
-    list[Path] | None,
-    typer.Argument(
-        metavar="[DIR]...",
-        show_default=False,
-        help="Runs, or folders of runs. By default your runs in ./results, or else the paper's.",
-    ),
-]
-MetricOption = Annotated[
-    str | None, typer.Option("--metric", metavar="NAME", help="By default the config's first.")
-]
-BaselineOption = Annotated[
-    str | None,
-    typer.Option("--baseline", metavar="METHOD", help="Test against this, not the first method."),
-]
-DatasetOption = Annotated[
-    list[str] | None,
-    typer.Option("--dataset", metavar="NAME", help="Only this dataset. May be repeated."),
-]
 
 
 def compare(
@@ -74,32 +55,6 @@ def compare(
 
     comparisons = chosen_comparisons(folders, metric, baseline, dataset)
     print_tables([table for found in comparisons for table in comparison_tables(found)], format)
-
-
-def chosen_comparisons(
-    folders: list[Path] | None, metric: str | None, baseline: str | None, datasets: list[str] | None
-) -> "list[Comparison]":
-    from clfbench.analysis.selection import comparisons_of
-
-    chosen = folders or _default_folders()
-    return comparisons_of(chosen, metric, baseline, datasets or (), named=bool(folders))
-
-
-def _own_runs() -> list[Path]:
-    from clfbench.analysis.selection import run_folders
-
-    return [path for path in run_folders(RESULTS) if not path.is_relative_to(RESULTS / "published")]
-
-
-def _default_folders() -> list[Path]:
-    if own := _own_runs():
-        console.note(f"showing your runs: {', '.join(map(str, own))}")
-        return own
-    console.note(
-        f"you have no runs in ./{RESULTS}, so this is the published run of the paper: its Table 3, "
-        "with C and gamma tuned. `clfbench reproduce` makes the rest."
-    )
-    return [shipped.PAPER_RESULTS / "table3-tuned"]
 
 
 def _gate(

@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from clfbench.cli import console
-from clfbench.cli.datasets import DownloadBar
+from clfbench.cli.download_bar import DownloadBar
 from clfbench.cli.running import SetOption
 
 

@@ -7,9 +7,9 @@ import typer
 
 from clfbench import shipped
 from clfbench.cli import console
-from clfbench.cli.datasets import DownloadBar
-from clfbench.cli.init import with_set_hint
+from clfbench.cli.download_bar import DownloadBar
 from clfbench.cli.output import Format, FormatOption, print_tables
+from clfbench.cli.reading import set_hint
 from clfbench.config.suites import card_names
 from clfbench.errors import InputError
 
@@ -78,7 +78,5 @@ def _load(text: str, overrides: list[str]) -> "list[Dataset]":
             load_dataset(each, DownloadBar) for each in load_experiment(text, overrides).datasets
         ]
     source = source_for(text, overrides)
-    try:
+    with set_hint(source):
         return [load_dataset(source, DownloadBar)]
-    except InputError as error:
-        raise with_set_hint(error, type(source).model_fields) from error

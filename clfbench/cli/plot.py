@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from clfbench.cli import console
-from clfbench.cli.compare import DatasetOption, Folders, MetricOption, chosen_comparisons
-from clfbench.cli.datasets import DownloadBar
+from clfbench.cli.download_bar import DownloadBar
 from clfbench.cli.running import SetOption
-from clfbench.errors import InputError, suggest
+from clfbench.cli.stored_runs import DatasetOption, Folders, MetricOption, chosen_comparisons
+from clfbench.errors import InputError
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -146,27 +146,16 @@ def _chosen(
     from clfbench.config.load import load_experiment
 
     experiment = load_experiment(config, overrides or ())
-    sources = {source.title: source for source in experiment.datasets}
-    by_name = {method.name: method for method in experiment.methods}
-    first = next(iter(sources))
-    for kind, names, valid in (
-        ("dataset", [dataset or first], sources),
-        ("method", methods, by_name),
-    ):
-        for name in names or ():
-            if name not in valid:
-                raise InputError(
-                    f"{experiment.origin} has no {kind} {name!r}. {suggest(name, valid)}"
-                )
-    if dataset is None and len(sources) > 1:
-        console.note(f"drawing {first}; --dataset picks another")
+    source = experiment.source_named(dataset) if dataset else experiment.datasets[0]
+    chosen = list(map(experiment.method_named, methods) if methods else experiment.methods)
+    if dataset is None and len(experiment.datasets) > 1:
+        console.note(f"drawing {source.title}; --dataset picks another")
 
     from clfbench.data.load import load_dataset
     from clfbench.report.figures import image_format
 
     image_format(out)  # so that a wrong name is refused before any fitting
-    loaded = load_dataset(sources[dataset or first], DownloadBar)
-    return experiment, loaded, [by_name[name] for name in methods or by_name]
+    return experiment, load_dataset(source, DownloadBar), chosen
 
 
 def _save(figure: "Figure", path: Path) -> None:

@@ -11,7 +11,7 @@ from typing import Annotated
 import typer
 
 from clfbench.cli import console
-from clfbench.cli.init import ReadingOption, with_set_hint
+from clfbench.cli.reading import ReadingOption, set_hint
 from clfbench.errors import InputError
 from clfbench.files import replacing
 
@@ -57,10 +57,8 @@ def predict(
     labelling = Labelling(loaded, tuple(keep or ()), scores)
     with _as_file(data) as path:
         file = DataFile(path, "stdin" if data == STDIN else str(data))
-        try:
+        with set_hint(dialect):
             _write(as_csv(labelling.batches(file, dialect)), out)
-        except InputError as error:
-            raise with_set_hint(error, Dialect.model_fields) from error
     console.say(f"read {labelling.read_as}; rows labelled: {labelling.rows:,}")
     if changed := [name for name in loaded.info.classes if as_cell(name) != name]:
         notes.append(

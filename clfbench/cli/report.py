@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from clfbench.cli import console
-from clfbench.cli.compare import (
+from clfbench.cli.stored_runs import (
     BaselineOption,
     DatasetOption,
     Folders,

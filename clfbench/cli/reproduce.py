@@ -7,7 +7,7 @@ import typer
 
 from clfbench import shipped
 from clfbench.cli import console
-from clfbench.cli.datasets import DownloadBar
+from clfbench.cli.download_bar import DownloadBar
 from clfbench.cli.output import Format, FormatOption, print_tables
 from clfbench.cli.running import JobsOption, any_failed, run_plan
 from clfbench.files import write_text

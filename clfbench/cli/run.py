@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from clfbench.cli import console
-from clfbench.cli.datasets import DownloadBar
+from clfbench.cli.download_bar import DownloadBar
 from clfbench.cli.output import Format, FormatOption, print_run, print_tables
 from clfbench.cli.running import JobsOption, SetOption, any_failed, print_plan_notes, run_plan
 from clfbench.errors import InputError

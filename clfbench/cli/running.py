@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from clfbench.cli import console
+from clfbench.phrases import counted
 from clfbench.user_text import printable
 
 if TYPE_CHECKING:
@@ -65,7 +66,7 @@ def _print_trial_notes(results: "Results") -> None:
         for note in line.notes:
             methods.setdefault((line.dataset, note), Counter())[line.method] += 1
     for (dataset, note), counts in methods.items():
-        trials = f"{counts.total()} trial{'s' if counts.total() > 1 else ''}"
+        trials = counted(counts.total(), "trial")
         console.note(f"{dataset}: {', '.join(counts)} ({trials}): {note}")
 
 

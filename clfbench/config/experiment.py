@@ -4,16 +4,18 @@ import math
 import os
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, Self, TypeVar
 
 from pydantic import Field, model_validator
 
 from clfbench.config.base import Section, Text
 from clfbench.config.source import Source
+from clfbench.errors import InputError, suggest
 
 MOST_SPLITS = 10_000
 MOST_CANDIDATES = 20_000
 
+T = TypeVar("T")
 Whole = Annotated[int, Field(strict=True)]
 
 
@@ -114,6 +116,17 @@ class Experiment:
     metrics: tuple[str, ...]
     expect: tuple[Expectation, ...] = ()
     training_scores: bool = False
+
+    def method_named(self, name: str) -> Method:
+        return self._named(name, {method.name: method for method in self.methods}, "method")
+
+    def source_named(self, name: str) -> Source:
+        return self._named(name, {source.title: source for source in self.datasets}, "dataset")
+
+    def _named(self, name: str, among: dict[str, T], kind: str) -> T:
+        if name not in among:
+            raise InputError(f"{self.origin} has no {kind} {name!r}. {suggest(name, among)}")
+        return among[name]
 
     def resolved(self) -> dict[str, Any]:
         """A config that says the same, with every method in full and every default filled in."""

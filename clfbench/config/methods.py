@@ -11,7 +11,8 @@ from clfbench.config.document import Document, Keys, plain
 from clfbench.config.experiment import MOST_CANDIDATES, Component, Method
 from clfbench.errors import suggest
 
-METHOD_KEYS = ("preprocess", "kernel", "classifier")
+METHOD_DEFAULTS = {"preprocess": ["normalize"], "kernel": "rbf", "classifier": "svm"}
+METHOD_KEYS = tuple(METHOD_DEFAULTS)
 _TAKE_A_KERNEL = ("svm", *catalogue.PERCEPTRON_FORMS)
 _KERNEL_KEYS = {
     key
@@ -59,17 +60,21 @@ def read_methods(document: Document) -> tuple[Method, ...]:
     return tuple(methods)
 
 
+def _default(key: str) -> _Given:
+    return _Given(METHOD_DEFAULTS[key], (key,))
+
+
 def _method(
     document: Document, name: str | None, defaults: dict[str, _Given], own: dict[str, _Given]
 ) -> Method:
     given = defaults | own
-    written = given.get("classifier", _Given("svm", ("classifier",)))
+    written = given.get("classifier", _default("classifier"))
     classifier = _written(document, written, catalogue.CLASSIFIERS)
     if "classifier" in own and "kernel" not in own and classifier.name != "svm":
         given.pop("kernel", None)
     kernel = _kernel(document, given.get("kernel"), classifier)
 
-    steps = given.get("preprocess", _Given(["normalize"], ("preprocess",)))
+    steps = given.get("preprocess", _default("preprocess"))
     if isinstance(steps.value, list):
         items = [_Given(step, (*steps.keys, i)) for i, step in enumerate(steps.value)]
     else:
@@ -104,7 +109,7 @@ def _kernel(document: Document, given: _Given | None, classifier: _Written) -> C
     given = classifier.params.pop("kernel", given)
     if given is None and not is_svm:
         return None
-    kernel = _written(document, given or _Given("rbf", ("kernel",)), catalogue.KERNELS, False)
+    kernel = _written(document, given or _default("kernel"), catalogue.KERNELS, False)
     for key in [key for key in classifier.params if key in _KERNEL_KEYS]:
         if key in kernel.params and kernel.keys[:-1] == classifier.keys[:-1]:
             raise document.error((*classifier.keys, key), "the kernel has it too. Keep one.")

@@ -4,10 +4,8 @@ from copy import deepcopy
 from typing import Any
 
 from clfbench.config.document import FROM_SET, Document, Keys, parse_document
+from clfbench.config.methods import METHOD_DEFAULTS
 from clfbench.errors import InputError, suggest
-
-_INHERITED = ("preprocess", "kernel", "classifier")
-_DEFAULTS = {"preprocess": ["normalize"], "kernel": "rbf", "classifier": "svm"}
 
 
 def apply_override(document: Document, assignment: str) -> None:
@@ -40,8 +38,8 @@ def apply_override(document: Document, assignment: str) -> None:
 def _implied(values: dict[str, Any], keys: Keys) -> Any:
     """What a key that is left out stands for."""
     last = keys[-1]
-    if last in _INHERITED and (len(keys) == 1 or (keys[0] == "methods" and len(keys) == 3)):
-        return deepcopy(values.get(str(last)) or _DEFAULTS[str(last)])
+    if last in METHOD_DEFAULTS and (len(keys) == 1 or (keys[0] == "methods" and len(keys) == 3)):
+        return deepcopy(values.get(str(last)) or METHOD_DEFAULTS[str(last)])
     return {}
 
 

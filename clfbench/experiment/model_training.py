@@ -1,7 +1,6 @@
 """Tuning and training one method of a config on all of a dataset's rows."""
 
 import warnings
-from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,7 +11,7 @@ from clfbench.config.source import Source
 from clfbench.data.dataset import Dataset
 from clfbench.data.load import load_dataset
 from clfbench.data.locate import Progress
-from clfbench.errors import InputError, suggest
+from clfbench.errors import InputError
 from clfbench.experiment import identity
 from clfbench.experiment.fitting import fit_method
 from clfbench.experiment.model import FORMAT_VERSION, Model, ModelInfo
@@ -72,10 +71,10 @@ def prepare_training(
     progress: Progress | None = None,
 ) -> Training:
     """`method` and `dataset` may be left out where the config has only one."""
-    methods = {each.name: each for each in experiment.methods}
-    sources = {each.title: each for each in experiment.datasets}
-    chosen = methods[_choose(method, methods, "method", experiment.origin)]
-    source = sources[_choose(dataset, sources, "dataset", experiment.origin)]
+    methods = [each.name for each in experiment.methods]
+    datasets = [each.title for each in experiment.datasets]
+    chosen = experiment.method_named(method or _only(methods, "method", experiment.origin))
+    source = experiment.source_named(dataset or _only(datasets, "dataset", experiment.origin))
     loaded = load_dataset(source, progress)
     rows, notes = np.arange(len(loaded.labels)), list(loaded.notes)
     if loaded.is_test is not None:
@@ -88,12 +87,9 @@ def prepare_training(
     return Training(experiment, chosen, source, loaded, rows, notes)
 
 
-def _choose(wanted: str | None, among: Iterable[str], kind: str, origin: str) -> str:
-    names = list(among)
-    if wanted is None and len(names) > 1:
+def _only(names: list[str], kind: str, origin: str) -> str:
+    if len(names) > 1:
         raise InputError(
             f"{origin} has several {kind}s: {', '.join(names)}. Name one with --{kind}."
         )
-    if wanted is not None and wanted not in names:
-        raise InputError(f"{origin} has no {kind} '{wanted}'. {suggest(wanted, names)}")
-    return wanted or names[0]
+    return names[0]

@@ -20,6 +20,7 @@ from clfbench.experiment.results import FORMAT_VERSION, DatasetInfo, RunInfo
 from clfbench.experiment.splits import Split, make_splits, split_kind
 from clfbench.experiment.task import Task
 from clfbench.learn.encoding import text_columns
+from clfbench.phrases import counted
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,10 +100,6 @@ def _describe(experiment: Experiment, dataset: Dataset, splits: list[Split]) -> 
     )
 
 
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 def _encoding_notes(experiment: Experiment, dataset: Dataset) -> Iterator[str]:
     X, text = dataset.features, text_columns(dataset.features)
     if isinstance(X, pd.DataFrame):
@@ -110,7 +107,7 @@ def _encoding_notes(experiment: Experiment, dataset: Dataset) -> Iterator[str]:
     else:
         gaps = int(np.isnan(X.data).sum())
     if gaps:
-        yield f"{_count(gaps, 'missing number')} filled with the training rows' median"
+        yield f"{counted(gaps, 'missing number')} filled with the training rows' median"
     claimed = [
         {
             Builder(method, dataset, 0).text_column(step.values("column")[0])
@@ -121,8 +118,8 @@ def _encoding_notes(experiment: Experiment, dataset: Dataset) -> Iterator[str]:
     ]
     if one_hot := [name for name in text if not all(name in own for own in claimed)]:
         gaps = int(X[one_hot].isna().to_numpy().sum())
-        apart = f", with {_count(gaps, 'missing cell')} as a category" if gaps else ""
-        yield f"{_count(len(one_hot), 'text column')} one-hot encoded{apart}"
+        apart = f", with {counted(gaps, 'missing cell')} as a category" if gaps else ""
+        yield f"{counted(len(one_hot), 'text column')} one-hot encoded{apart}"
 
 
 def _split_notes(experiment: Experiment, dataset: Dataset, splits: list[Split]) -> Iterator[str]:

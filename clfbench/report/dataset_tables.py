@@ -8,7 +8,8 @@ import pandas as pd
 from clfbench.analysis.features import MEASURES
 from clfbench.analysis.inspection import Inspection
 from clfbench.data.dataset import Dataset
-from clfbench.report.table import Table, cells, counted, listing
+from clfbench.phrases import counted, listing
+from clfbench.report.table import Table, cells
 
 MOST_ROWS = 100  # CSV and JSON have all
 _DISTANCES = {"sqeuclidean": "plain", "paper": "paper", "learned": "learned"}

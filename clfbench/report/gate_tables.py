@@ -7,7 +7,8 @@ from typing import Any
 
 from clfbench.analysis.expectations import Check
 from clfbench.analysis.regressions import REGRESSIONS, Change
-from clfbench.report.table import Table, cells, counted, listing, metric_text, p_text, score_text
+from clfbench.phrases import counted, listing
+from clfbench.report.table import Table, cells, metric_text, p_text, score_text
 
 
 def expectations_table(checks: Sequence[Check]) -> Table:

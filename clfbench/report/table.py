@@ -70,13 +70,3 @@ def p_text(p: float | None) -> str:
 
 def p_clause(p: float) -> str:
     return "p < 0.001" if p < 0.001 else f"p = {p_text(p)}"
-
-
-def listing(names: Sequence[str], most: int = 6) -> str:
-    """a, b and c."""
-    shown = [*names[: most - 1], f"{len(names) - most + 1} more"] if len(names) > most else names
-    return f"{', '.join(shown[:-1])} and {shown[-1]}" if len(shown) > 1 else "".join(shown)
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 'es' if noun.endswith('s') else 's'}"

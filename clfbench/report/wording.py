@@ -5,7 +5,8 @@ from collections import defaultdict
 from clfbench.analysis import significance
 from clfbench.analysis.comparison import Comparison, Entry
 from clfbench.analysis.ranks import Ranking
-from clfbench.report.table import counted, listing, p_clause
+from clfbench.phrases import counted, listing
+from clfbench.report.table import p_clause
 
 
 def conclusion(comparison: Comparison) -> str:
