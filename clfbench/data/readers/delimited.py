@@ -22,7 +22,7 @@ _EXCEL_HINT = re.compile(r'"?sep=(.)"?\n')
 
 def read_delimited(file: DataFile, request: Request) -> Iterator[Table]:
     given, place = request.dialect, f"{file.name}, line"
-    size = BLOCK_CHARACTERS // 8 if request.streamed else BLOCK_CHARACTERS
+    size, batch = (BLOCK_CHARACTERS // 8, 1) if request.streamed else (BLOCK_CHARACTERS, _BATCH)
     blocks = file.blocks(given.encoding or "utf-8", size)
     start = next(blocks, "")
     separator = given.separator
@@ -54,7 +54,7 @@ def read_delimited(file: DataFile, request: Request) -> Iterator[Table]:
 
     parser = BlockParser(layout, separator, decimal or ".", text, place)
     line = layout.first_line
-    ahead = _parse_ahead(parser, chain([start.split("\n", line - 1)[-1]], blocks))
+    ahead = _parse_ahead(parser, chain([start.split("\n", line - 1)[-1]], blocks), batch)
     for block, quick in ahead:
         parsed = quick or _parse_whole_rows(parser, block, (text for text, _ in ahead), line)
         if len(parsed.places):
@@ -63,8 +63,10 @@ def read_delimited(file: DataFile, request: Request) -> Iterator[Table]:
         line += parsed.lines
 
 
-def _parse_ahead(parser: BlockParser, blocks: Iterator[str]) -> Iterator[tuple[str, Parsed | None]]:
-    """A batch of blocks at a time, in threads: pandas lets go of the GIL while it parses."""
+def _parse_ahead(
+    parser: BlockParser, blocks: Iterator[str], count: int
+) -> Iterator[tuple[str, Parsed | None]]:
+    """`count` blocks at a time, in threads: pandas lets go of the GIL while it parses."""
 
     def parse(block: str) -> tuple[str, Parsed | None]:
         return block, parser.parse_quickly(block)
@@ -73,7 +75,7 @@ def _parse_ahead(parser: BlockParser, blocks: Iterator[str]) -> Iterator[tuple[s
         # No pool stays open across a yield: the garbage collector could close it from one of
         # its own threads, which deadlocks.
         with ThreadPoolExecutor(min(_MOST_THREADS, os.cpu_count() or 1)) as pool:
-            batch = list(pool.map(parse, islice(blocks, _BATCH)))
+            batch = list(pool.map(parse, islice(blocks, count)))
         if not batch:
             return
         yield from batch
