@@ -1,0 +1,40 @@
+"""The UCI suite's published runs are whole, comparable, and still what the code gives."""
+
+from pathlib import Path
+
+import pytest
+
+from clfbench import load_results
+from clfbench.config.load import load_experiment
+from clfbench.experiment.results import KEY_COLUMNS
+
+ROOT = Path(__file__).parents[2]
+SUITE = ROOT / "results" / "published" / "uci-small"
+SHIPPED = ["kernels", "trees"]  # xrfm's config needs a package that is no dependency
+
+
+@pytest.mark.parametrize("name", SHIPPED)
+def test_a_run_is_of_its_shipped_config(name):
+    assert load_results(SUITE / name).run.config == load_experiment(f"uci/{name}").resolved()
+
+
+@pytest.mark.parametrize("name", [*SHIPPED, "xrfm"])
+def test_every_method_finished_on_the_same_splits(name):
+    results = load_results(SUITE / name)
+    expected = {(d.dataset, d.trial, d.split) for d in load_results(SUITE / "kernels").details}
+    assert len(expected) == 35 * 10
+    assert set(results.trials["status"]) == {"ok"}
+    for method in results.methods:
+        splits = {(d.dataset, d.trial, d.split) for d in results.details if d.method == method}
+        assert splits == expected
+
+
+def test_the_kernels_score_as_published(cli):
+    changes = ["--set", "dataset=[heart, ilpd]", "--set", "protocol.trials=2"]
+    assert cli("run", "uci/kernels", *changes, "--jobs", 1, "--out", "again").code == 0
+    published = load_results(SUITE / "kernels").trials
+    both = load_results("again").trials.merge(published, on=list(KEY_COLUMNS))
+    assert len(both) == 2 * 2 * 3
+    # On another platform rounding may tip a row, which is 1.6 points of a trial on heart.
+    gaps = (both["accuracy_x"] - both["accuracy_y"]).abs()
+    assert gaps.max() <= 0.02 and gaps.mean() <= 0.003
