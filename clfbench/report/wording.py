@@ -127,7 +127,7 @@ def _across_datasets(ranking: Ranking) -> str:
         return f"{over} {ranking.ahead[0][0]} is significantly better than {ranking.ahead[0][1]}."
     beaten = [worse for better, worse in ranking.ahead if better == leader]
     level = [method for method in ranking.mean_ranks if method not in (leader, *beaten)]
-    rest = f", but cannot be told apart from {listing(level)}" if level else ""
+    rest = f", but by Nemenyi's test cannot be told apart from {listing(level)}" if level else ""
     return (
         f"{over} {leader} has the best mean rank and is significantly ahead of "
         f"{listing(beaten)}{rest}."

@@ -62,6 +62,16 @@ def test_lower_is_better_turns_everything_round(tables):
     assert any("base does no better than always" in note for note in table["notes"])
 
 
+def test_the_conclusion_names_the_test_that_is_more_cautious_than_wilcoxons(tables):
+    scores = {"base": LOW, "good": HIGH, "poor": [0.6, 0.61, 0.6, 0.62, 0.6]}
+    store_run("r", dict.fromkeys("abcdefgh", scores))
+    [table] = tables("r")
+    assert table["conclusion"] == (
+        "Over 8 datasets good has the best mean rank and is significantly ahead of poor, but by "
+        "Nemenyi's test cannot be told apart from base."
+    )
+
+
 def test_holes_are_shown_and_left_out_of_the_ranks(cli, tables):
     whole = {"a": LOW, "b": HIGH}
     scores = {"d1": whole, "d2": whole, "absent": {"a": LOW}}
