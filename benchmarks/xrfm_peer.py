@@ -7,9 +7,10 @@ from xrfm import xRFM
 
 
 class XRFM(ClassifierMixin, BaseEstimator):
-    """At its defaults. It picks its best iteration on a fifth of the training rows."""
+    """With xRFM's own defaults. It picks its best iteration on a fifth of the training rows."""
 
-    def __init__(self, random_state=0):
+    def __init__(self, bandwidth=10.0, diag=False, reg=1e-3, random_state=0):
+        self.bandwidth, self.diag, self.reg = bandwidth, diag, reg
         self.random_state = random_state
 
     def fit(self, X, y):
@@ -22,6 +23,8 @@ class XRFM(ClassifierMixin, BaseEstimator):
         )
         X = np.asarray(X, np.float32)
         self.model_ = xRFM(device="cpu", n_threads=1, random_state=self.random_state, verbose=False)
+        self.model_.rfm_params["model"].update(bandwidth=float(self.bandwidth), diag=self.diag)
+        self.model_.rfm_params["fit"].update(reg=self.reg)
         self.model_.fit(X[fit], labels[fit], X[held], labels[held])
         return self
 
