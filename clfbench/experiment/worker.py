@@ -58,6 +58,9 @@ class Worker:
         with self._lock:
             pool, self._pool = self._pool, None
         if pool is not None:
+            # loky's own thread crashes if the pool is killed before it has dispatched a call.
+            while self._latest and not (self._latest.running() or self._latest.done()):
+                time.sleep(0.001)
             busy = self._latest is not None and not self._latest.done()
             pool.shutdown(wait=busy, kill_workers=busy)
 
