@@ -11,8 +11,6 @@ from clfbench.cli import console
 if TYPE_CHECKING:
     from clfbench.analysis.comparison import Comparison
 
-RESULTS = Path("results")
-
 Folders = Annotated[
     list[Path] | None,
     typer.Argument(
@@ -43,18 +41,16 @@ def chosen_comparisons(
     return comparisons_of(chosen, metric, baseline, datasets or (), named=bool(folders))
 
 
-def _own_runs() -> list[Path]:
-    from clfbench.analysis.selection import run_folders
-
-    return [path for path in run_folders(RESULTS) if not path.is_relative_to(RESULTS / "published")]
-
-
 def _default_folders() -> list[Path]:
-    if own := _own_runs():
+    from clfbench.analysis.selection import run_folders
+    from clfbench.experiment.results import RUNS_FOLDER
+
+    published = RUNS_FOLDER / "published"
+    if own := [path for path in run_folders(RUNS_FOLDER) if not path.is_relative_to(published)]:
         console.note(f"showing your runs: {', '.join(map(str, own))}")
         return own
     console.note(
-        f"you have no runs in ./{RESULTS}, so this is the published run of the paper: its Table 3, "
-        "with C and gamma tuned. `clfbench reproduce` makes the rest."
+        f"you have no runs in ./{RUNS_FOLDER}, so this is the published run of the paper: its "
+        "Table 3, with C and gamma tuned. `clfbench reproduce` makes the rest."
     )
     return [shipped.PAPER_RESULTS / "table3-tuned"]

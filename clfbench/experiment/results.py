@@ -14,6 +14,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 from clfbench.errors import InputError
 from clfbench.user_text import original
 
+RUNS_FOLDER = Path("results")  # where runs are stored, and looked for, unless told otherwise
 FORMAT_VERSION = 1
 RUN, TRIALS, PREDICTIONS, DETAILS = "run.json", "trials.csv", "predictions.csv", "details.jsonl"
 JOURNAL = ".clfbench"  # the lock, and each trial as it ended

@@ -14,7 +14,7 @@ from clfbench.errors import InputError
 from clfbench.experiment import memory as memory_use
 from clfbench.experiment.cluster import connect, run_on_cluster
 from clfbench.experiment.plan import Plan, make_plan
-from clfbench.experiment.results import Results, load_results
+from clfbench.experiment.results import RUNS_FOLDER, Results, load_results
 from clfbench.experiment.scheduler import run_locally
 from clfbench.experiment.store import Store
 from clfbench.experiment.task import Record, Task
@@ -41,7 +41,7 @@ class Headway:
 
 
 def default_folder(name: str) -> Path:
-    return Path("results") / name
+    return RUNS_FOLDER / name
 
 
 def run_experiment(
