@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import pandas as pd
+from measure import CLFBENCH
 
 from clfbench import load_results
 from clfbench.config.suites import suites
@@ -25,7 +26,7 @@ GROUPS = {
 
 def clfbench(*arguments: object, datasets: Sequence[str]) -> str:
     only = [f"--dataset={name}" for name in datasets]
-    command = [sys.executable, "-m", "clfbench", *map(str, arguments), *only]
+    command = [*CLFBENCH, *map(str, arguments), *only]
     return subprocess.run(command, check=True, stdout=subprocess.PIPE, encoding="utf-8").stdout
 
 
