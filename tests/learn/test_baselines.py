@@ -1,10 +1,13 @@
 """Each shortcut answers as separate fits do, and each wrapper as its library does."""
 
+import io
+import zipfile
 from itertools import product
 
 import numpy as np
 import pandas as pd
 import pytest
+import skops.io
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import sparse
@@ -124,6 +127,19 @@ def test_boosting_weighs_the_named_class_when_another_is_absent():
     np.testing.assert_allclose(
         ours.fit(X, y).predict_proba(held_out), theirs.predict_proba(held_out)
     )
+
+
+def test_a_saved_booster_has_as_few_arrays_however_many_trees_it_has():
+    X, y, _ = rows()
+    frame = pd.DataFrame(X).add_prefix("x").assign(kind=pd.Categorical((y + (X[:, 0] > 1)) % 3))
+    files = set()
+    for rounds in (1, 9):
+        model = boosting.HistogramBoosting(max_iter=rounds).fit(frame, y)
+        saved = skops.io.dumps(model)
+        files.add(len(zipfile.ZipFile(io.BytesIO(saved)).namelist()))
+        opened = skops.io.loads(saved, trusted=skops.io.get_untrusted_types(data=saved))
+        assert (opened.predict_proba(frame) == model.predict_proba(frame)).all()
+    assert len(files) == 1
 
 
 def test_the_wrappers_predict_as_their_libraries():

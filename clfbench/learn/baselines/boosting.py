@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from sklearn.base import clone
 from sklearn.ensemble import HistGradientBoostingClassifier
+from sklearn.ensemble._hist_gradient_boosting.predictor import TreePredictor
 
 
 class HistogramBoosting(HistGradientBoostingClassifier):
@@ -17,14 +18,14 @@ class HistogramBoosting(HistGradientBoostingClassifier):
 
     class_weight: Any
 
-    def fit(self, X: Any, y: np.ndarray, sample_weight: Any = None) -> Self:
+    def fit(self, X: Any, y: np.ndarray, sample_weight: Any = None, **watched: Any) -> Self:
         by_class = self.class_weight
         if isinstance(by_class, dict):  # scikit-learn looks it up by place among the classes in y
             self.class_weight = {
                 place: by_class.get(label, 1.0) for place, label in enumerate(np.unique(y))
             }
         try:
-            return super().fit(self._binnable(X), y, sample_weight)
+            return super().fit(self._binnable(X), y, sample_weight, **watched)
         finally:
             self.class_weight = by_class
 
@@ -36,6 +37,32 @@ class HistogramBoosting(HistGradientBoostingClassifier):
             counts = X[name].value_counts(sort=False).sort_values(ascending=False, kind="stable")
             X[name] = X[name].cat.remove_categories(counts.index[self.max_bins :])
         return X
+
+    def __getstate__(self) -> dict[str, Any]:
+        """The trees' arrays are joined, as skops takes time by the square of their number."""
+        state = dict(super().__getstate__())
+        if trees := [vars(tree) for step in state.pop("_predictors", []) for tree in step]:
+            state["_joined_trees"] = {name: _join([t[name] for t in trees]) for name in trees[0]}
+        return state
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        joined = state.pop("_joined_trees", {})
+        super().__setstate__(state)
+        if joined:
+            columns = [np.split(values, ends[:-1]) for values, ends in joined.values()]
+            trees = [_tree(dict(zip(joined, t, strict=True))) for t in zip(*columns, strict=True)]
+            step = self.n_trees_per_iteration_
+            self._predictors = [trees[at : at + step] for at in range(0, len(trees), step)]
+
+
+def _join(arrays: list[np.ndarray]) -> list[np.ndarray]:
+    return [np.concatenate(arrays), np.cumsum([len(each) for each in arrays])]
+
+
+def _tree(state: dict[str, np.ndarray]) -> TreePredictor:
+    tree = TreePredictor.__new__(TreePredictor)
+    tree.__setstate__(state)
+    return tree
 
 
 def predict_held_out(

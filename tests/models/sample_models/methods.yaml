@@ -27,3 +27,5 @@ methods:
     classifier: logistic
   boosting: {classifier: {name: boosting, max_iter: 5, learning_rate: 0.5, min_samples_leaf: 2}}
   auto: {classifier: auto}
+  # A booster's trees are saved joined. In the two samples above, each tree is saved by itself.
+  joined_trees: {classifier: {name: boosting, max_iter: 5, learning_rate: 0.5, min_samples_leaf: 2}}
