@@ -25,7 +25,7 @@ def quick(monkeypatch):
     """Every family, but few of each."""
     monkeypatch.setattr(contest, "CANDIDATES", CANDIDATES[:1])
     monkeypatch.setattr(learners, "FOREST_TREES", 5)
-    monkeypatch.setattr(learners, "BOOSTER_TREES", 20)
+    monkeypatch.setattr(learners, "BOOSTER_ROUNDS", 33)
     monkeypatch.setattr(folds, "FEW_ROWS", 0)
 
 
@@ -34,6 +34,7 @@ def counts_as_large(quick, monkeypatch):
     monkeypatch.setattr(contest, "SAMPLE_ROWS", 300)
     monkeypatch.setattr(contest, "SCREEN_ROWS", (200, 300))
     monkeypatch.setattr(contest, "KERNEL_ROWS", 400)
+    monkeypatch.setattr(contest, "_ENOUGH_TO_WEIGH", 100)
 
 
 def shops(n_rows, seed):
@@ -54,7 +55,7 @@ def shops(n_rows, seed):
 @pytest.mark.filterwarnings("default")
 @parametrize_with_checks([AutoClassifier()])
 def test_scikit_learn_checks(estimator, check, quick, monkeypatch):
-    monkeypatch.setattr(learners, "BOOSTER_TREES", 6)
+    monkeypatch.setattr(learners, "BOOSTER_ROUNDS", 10)
     check(estimator)
 
 
@@ -80,11 +81,35 @@ def test_the_weight_goes_to_the_family_that_suits(counts_as_large):
     X = np.random.default_rng(0).normal(size=(700, 6))
     boxes = AutoClassifier().fit(X, (X[:, 0] > 0.5) | (X[:, 1] < -0.5))
     assert boxes.family_weights_["boosting"] + boxes.family_weights_["forest"] > 0.9
+    assert all(len(bag.models) == min(5, np.ceil(10 * bag.weight)) for bag in boxes.bags_)
     ball = AutoClassifier().fit(X, (X**2).sum(axis=1) > 5.3)
     assert ball.family_weights_["kernel"] > 0.7
     assert sum(ball.family_weights_.values()) == pytest.approx(1)
     again = AutoClassifier().fit(X, (X[:, 0] > 0.5) | (X[:, 1] < -0.5))
     assert (again.predict_proba(X) == boxes.predict_proba(X)).all()
+
+
+def test_boosters_take_codes_as_categories_and_rare_levels_share_one():
+    names = pd.Series(np.repeat(np.arange(300), np.arange(300, 0, -1) // 100 + 1).astype(str))
+    labels = np.arange(len(names)) % 2
+    _, views = fit_views(Columns(labels[:, None] / 2, [names]), labels, [])
+    assert views.is_code.tolist() == [False, True, False]
+    assert np.unique(views.trees[:, 1]).tolist() == list(range(255))
+    table = learners.Table(views.trees, labels, views.is_code)
+    fold = folds.Fold(np.arange(40), np.arange(40, 50))
+    assert learners.BOOSTERS[0].fit(table, fold, 1, 0).is_categorical_.tolist() == [0, 1, 0]
+
+
+@pytest.mark.parametrize(
+    ("weights", "last_brier", "expected"),
+    [((0.2,), 1, None), ((0.3,), 1, 1), ((0.3, 0.4), 0.5, None), ((0.3, 0.5), 0.99, None),
+     ((0.3, 0.5), 0.5, 2), ((0.3, 0.3, 0.4), 0.5, None)],
+)  # fmt: skip
+def test_a_deeper_booster_is_tried_while_depth_pays(weights, last_brier, expected):
+    pairs = zip(learners.BOOSTERS, weights, strict=False)
+    tried = [contest.Contender(booster, weight=weight, brier=1) for booster, weight in pairs]
+    tried[-1].brier = last_brier
+    assert contest._deeper_booster(tried) is (expected and learners.BOOSTERS[expected])
 
 
 def test_probabilities_are_close_to_the_true_ones():
@@ -175,5 +200,6 @@ def test_a_saved_model_holds_only_these_classes_of_ours(quick):
         "views.Category",
         "views.ViewMaker",
     ]
-    assert all(name.startswith(("clfbench.learn.", "sklearn.", "numpy.")) for name in types)
+    trusted = ("clfbench.learn.", "sklearn.", "numpy.", "functools.partial")
+    assert all(name.startswith(trusted) for name in types)
     assert (skops.io.loads(saved, trusted=types).predict_proba(X) == model.predict_proba(X)).all()

@@ -105,7 +105,7 @@ class AutoClassifier(AutoParameters, ClassifierMixin, BaseEstimator):
         self.view_maker_, views = fit_views(columns, labels, strata.folds(least_past=0))
         scales = fit_scales(views.filled)
         rows = ScaledRows({name: scale(views.filled) for name, scale in scales.items()}, strata)
-        contest = Contest(rows, views.trees, seed)
+        contest = Contest(rows, views, seed)
         winners, self.sharpness_ = contest.run()
 
         sample = strata.sample(np.arange(len(labels)), KERNEL_ROWS)
@@ -141,7 +141,7 @@ class AutoClassifier(AutoParameters, ClassifierMixin, BaseEstimator):
         return np.concatenate([self._probabilities(part) for part in parts])
 
     def _probabilities(self, columns: Columns) -> np.ndarray:
-        trees, filled = self.view_maker_(columns)
+        trees, filled, _ = self.view_maker_(columns)
         total = weighted_sum(self.members_, self.support_rows_, filled, len(self.classes_))
         for bag in self.bags_:
             total += bag.weight * bag(trees if bag.takes_gaps else self.linear_scale_(filled))
@@ -158,7 +158,7 @@ def _bag(learner: Learner, winner: Contender, contest: Contest) -> Bag:
     models = winner.models
     if not models or contest.rows.strata.times is not None:  # no fold trained on the latest rows
         latest = models[0] if models else None
-        models = [learner.refit(contest.view(learner), contest.rows.labels, latest, contest.seed)]
+        models = [learner.refit(contest.view(learner), latest, contest.seed)]
     return Bag(
         learner.family, models, learner.takes_gaps, learner.floor, winner.sharpness, winner.weight
     )

@@ -21,24 +21,26 @@ from clfbench.learn.adaptive.selection import (
 )
 from clfbench.learn.adaptive.stacking import calibrate, stack, with_absent_classes
 from clfbench.learn.auto.learners import (
-    DEEP_BOOSTER,
+    BOOSTERS,
     FOREST,
     LINEAR,
-    SHALLOW_BOOSTER,
     Learner,
+    Table,
     log_outputs,
 )
+from clfbench.learn.auto.views import Views
 
 LANDMARKS = 1_000
 KERNEL_ROWS = 30_000  # a kernel machine is fitted on a sample of at most this many
 KERNEL_FINALISTS = 3
 MOST_HELD_OUT = 20_000  # rows of one fold
 SCREEN_ROWS = (1_000, 2_000)  # to train on, and to hold out
-_ENOUGH_TO_WEIGH = (
-    1_500  # held-out rows; on large tables the kernels stop at the fold that has them
-)
+_ENOUGH_TO_WEIGH = 1_500  # held-out rows, on large tables
 _ENOUGH_TO_DROP = 200
 _LEAST_FINALIST = 0.05  # of the weight on the sample
+_CLEAR_GAIN = 0.98  # one Brier score over another
+_TREES_TO_DEEPEN = (0.25, 0.75)  # the weight that trees need for the second and third booster
+_WEIGHT_A_MODEL = 0.1  # a bag grows while each of its models has more than this
 
 
 @dataclass(eq=False)
@@ -56,12 +58,14 @@ class Contender:
 @dataclass(eq=False)
 class Contest:
     rows: ScaledRows
-    for_trees: np.ndarray
+    views: Views
     seed: int
     maps: Maps = field(default_factory=dict)  # those that the final machines may reuse
 
-    def view(self, learner: Learner) -> np.ndarray:
-        return self.for_trees if learner.takes_gaps else self.rows.scaled["standard"]
+    def view(self, learner: Learner) -> Table:
+        if learner.takes_gaps:
+            return Table(self.views.trees, self.rows.labels, self.views.is_code)
+        return Table(self.rows.scaled["standard"], self.rows.labels)
 
     def run(self) -> tuple[list[Contender], float]:
         """The contenders that earn a weight, and the sharpness that calibrates their average."""
@@ -71,7 +75,7 @@ class Contest:
             return [Contender(learner, weight=0.5) for learner in (FOREST, LINEAR)], 1.0
         contenders = [
             *map(Contender, CANDIDATES),
-            *map(Contender, (SHALLOW_BOOSTER, FOREST, LINEAR)),
+            *map(Contender, (BOOSTERS[0], FOREST, LINEAR)),
         ]
         large = len(strata.labels) > SAMPLE_ROWS
         if large:
@@ -80,6 +84,10 @@ class Contest:
         self._play(contenders, folds, 0, self.maps if large else {})
         if large:
             self._weigh(contenders, folds[:1])
+            while booster := _deeper_booster(contenders):
+                contenders.append(Contender(booster))
+                self._play(contenders[-1:], folds, 0, {})
+                self._weigh(contenders, folds[:1])
             contenders = [each for each in contenders if each.weight]
         elif len(folds[0].held_out) >= _ENOUGH_TO_DROP:
             self._weigh(contenders, folds[:1])
@@ -87,7 +95,7 @@ class Contest:
             contenders = _kernels(contenders) + hopeful
 
         shared = len(folds)
-        if large and _kernels(contenders):
+        if large:
             shared = min(shared, ceil(_ENOUGH_TO_WEIGH / len(folds[0].held_out)))
         for place in range(1, shared):
             self._play(contenders, folds, place, {})
@@ -95,7 +103,8 @@ class Contest:
         contenders = [each for each in contenders if each.weight]
         if strata.times is None:  # fill the bags; with times, learners are fitted again instead
             for place in range(shared, len(folds)):
-                self._play(_learners(contenders), folds, place, {})
+                growing = [e for e in _learners(contenders) if e.weight > place * _WEIGHT_A_MODEL]
+                self._play(growing, folds, place, {})
         return contenders, sharpness
 
     def _screen(self, contenders: list[Contender], fold: Fold) -> list[Contender]:
@@ -105,8 +114,6 @@ class Contest:
         best = sorted(_kernels(contenders), key=lambda each: -each.weight)[:KERNEL_FINALISTS]
         finalists = [e for e in contenders if e in best and e.weight >= _LEAST_FINALIST]
         methods = [each.method for each in finalists + _hopeful_learners(contenders)]
-        if SHALLOW_BOOSTER in methods:
-            methods.append(DEEP_BOOSTER)
         return [Contender(method) for method in methods or [best[0].method]]
 
     def _play(
@@ -126,9 +133,9 @@ class Contest:
                 each.outputs.append(values)
         for each in contenders:
             if isinstance(learner := each.method, Learner):
-                X = self.view(learner)
-                model = learner.fit(X, labels, fold, n_bags or len(folds), self.seed + place)
-                values = log_outputs(model.predict_proba(X[fold.held_out]), learner.floor)
+                table = self.view(learner)
+                model = learner.fit(table, fold, n_bags or len(folds), self.seed + place)
+                values = log_outputs(model.predict_proba(table.X[fold.held_out]), learner.floor)
                 values = with_absent_classes(values, model.classes_, labels.max() + 1, False)
                 each.outputs.append(values)
                 each.models.append(model)
@@ -163,6 +170,19 @@ def _kernels(contenders: list[Contender]) -> list[Contender]:
 
 def _learners(contenders: list[Contender]) -> list[Contender]:
     return [each for each in contenders if isinstance(each.method, Learner)]
+
+
+def _deeper_booster(contenders: list[Contender]) -> Learner | None:
+    """The booster to try next. Each costs more than the last, so it needs more promise."""
+    by_method = {each.method: each for each in contenders}
+    trees = sum(each.weight for each in contenders if each.method in (*BOOSTERS, FOREST))
+    shallow, deep, deepest = BOOSTERS
+    if deep not in by_method:
+        return deep if trees >= _TREES_TO_DEEPEN[0] else None
+    if deepest in by_method or trees < _TREES_TO_DEEPEN[1]:
+        return None
+    bar = _CLEAR_GAIN * by_method[shallow].brier if shallow in by_method else np.inf
+    return deepest if by_method[deep].weight and by_method[deep].brier < bar else None
 
 
 def _hopeful_learners(contenders: list[Contender]) -> list[Contender]:

@@ -12,18 +12,26 @@ from math import ceil
 from typing import Any, NamedTuple
 
 import numpy as np
-from sklearn.ensemble import HistGradientBoostingClassifier, RandomForestClassifier
+from sklearn.ensemble import ExtraTreesClassifier
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression
 
 from clfbench.learn.adaptive.folds import Fold
 from clfbench.learn.adaptive.selection import SAMPLE_ROWS
+from clfbench.learn.baselines.boosting import HistogramBoosting
 
-BOOSTER_TREES = 600  # in one fold; with several classes a round takes a tree for each
-FOREST_TREES = 150  # in all folds together
+BOOSTER_ROUNDS = 1_000  # at most, in one fold
+FOREST_TREES = 100  # in all folds together
 FOREST_ROWS = 20_000  # drawn for each tree, at most
-FOREST_LEAVES = 3_000  # a tree has fewer than this, whatever the rows
-HUGE_ROWS = 50_000
+FOREST_VALUES = 400_000  # a tree's leaves hold no more numbers than this
+
+
+class Table(NamedTuple):
+    """The rows as a learner sees them."""
+
+    X: np.ndarray
+    labels: np.ndarray
+    is_code: np.ndarray | None = None  # the columns whose numbers stand for categories
 
 
 class FitSize(NamedTuple):
@@ -41,40 +49,43 @@ class Learner:
     floor: float = 1e-5  # added to a probability before its logarithm is taken
     takes_gaps: bool = True
 
-    def fit(self, X: np.ndarray, labels: np.ndarray, fold: Fold, n_bags: int, seed: int) -> Any:
+    def fit(self, table: Table, fold: Fold, n_bags: int, seed: int) -> Any:
         """On the fold's training rows. A booster stops when the held-out rows no longer gain."""
-        model = self.build(FitSize(len(fold.train), labels.max() + 1, n_bags))
-        model.set_params(random_state=seed)
-        watched = {}
-        if isinstance(model, HistGradientBoostingClassifier):
+        X, labels, _ = table
+        model, watched = self._new(table, len(fold.train), n_bags, seed), {}
+        if isinstance(model, HistogramBoosting):
             watched = {"X_val": X[fold.held_out], "y_val": labels[fold.held_out]}
         return _fit(model, X[fold.train], labels[fold.train], **watched)
 
-    def refit(self, X: np.ndarray, labels: np.ndarray, earlier: Any, seed: int) -> Any:
+    def refit(self, table: Table, earlier: Any, seed: int) -> Any:
         """On all rows. A booster takes as many rounds as the `earlier` one did."""
-        model = self.build(FitSize(len(labels), labels.max() + 1, 1)).set_params(random_state=seed)
-        if isinstance(model, HistGradientBoostingClassifier):
+        model = self._new(table, len(table.labels), 1, seed)
+        if isinstance(model, HistogramBoosting):
             model.set_params(early_stopping=False, max_iter=earlier.n_iter_)
-        return _fit(model, X, labels)
+        return _fit(model, table.X, table.labels)
+
+    def _new(self, table: Table, n_rows: int, n_bags: int, seed: int) -> Any:
+        model = self.build(FitSize(n_rows, table.labels.max() + 1, n_bags))
+        if isinstance(model, HistogramBoosting):
+            model.set_params(categorical_features=table.is_code)
+        return model.set_params(random_state=seed)
 
 
 def _fit(model: Any, X: np.ndarray, labels: np.ndarray, **watched: np.ndarray) -> Any:
-    if isinstance(model, HistGradientBoostingClassifier):  # it cannot bin a column of gaps alone
-        X = np.where(np.isnan(X).all(axis=0), 0, X)
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", ConvergenceWarning)  # its weight says how well it did
         return model.fit(X, labels, **watched)
 
 
-def _booster(size: FitSize, *, deep: bool) -> HistGradientBoostingClassifier:
-    few, huge = size.n_rows <= SAMPLE_ROWS, size.n_rows > HUGE_ROWS
-    trees_a_round = 1 if size.n_classes == 2 else size.n_classes
-    trees = BOOSTER_TREES // 2 if few else BOOSTER_TREES
-    return HistGradientBoostingClassifier(
-        learning_rate=0.2 if few or size.n_classes > 4 else 0.1 if deep else 0.15,
-        max_iter=max(ceil(BOOSTER_TREES / 20), trees if huge else trees // trees_a_round),
-        max_leaf_nodes=(127 if huge else 31) if deep else 6,
-        min_samples_leaf=5 if few else 10,
+def _booster(size: FitSize, *, leaves: int, rate: float, least_leaf: int) -> HistogramBoosting:
+    few = size.n_rows <= SAMPLE_ROWS
+    trees = (0.3 if few else 3) * BOOSTER_ROUNDS
+    rounds = trees / (1 if size.n_classes == 2 else size.n_classes)  # a tree for each class
+    return HistogramBoosting(
+        learning_rate=0.2 if few or size.n_classes > 4 else rate,
+        max_iter=ceil(np.clip(rounds, 0.03 * BOOSTER_ROUNDS, BOOSTER_ROUNDS)),
+        max_leaf_nodes=leaves,
+        min_samples_leaf=5 if few else least_leaf,
         max_features=0.4,
         l2_regularization=1.0,
         early_stopping=True,
@@ -83,13 +94,15 @@ def _booster(size: FitSize, *, deep: bool) -> HistGradientBoostingClassifier:
     )
 
 
-def _forest(size: FitSize) -> RandomForestClassifier:
+def _forest(size: FitSize) -> ExtraTreesClassifier:
     drawn = min(size.n_rows, FOREST_ROWS)
-    return RandomForestClassifier(
+    return ExtraTreesClassifier(
         FOREST_TREES // size.n_bags,
         criterion="entropy",
-        max_samples=drawn,
-        min_samples_leaf=1 + drawn // FOREST_LEAVES,
+        max_features=0.6,
+        bootstrap=bool(drawn < size.n_rows),
+        max_samples=drawn if drawn < size.n_rows else None,
+        min_samples_leaf=ceil(drawn * (8 + size.n_classes) / FOREST_VALUES),
     )
 
 
@@ -98,8 +111,11 @@ def _linear(size: FitSize) -> LogisticRegression:
 
 
 KERNEL = "kernel"  # the family of the adaptive kernel's candidates
-SHALLOW_BOOSTER = Learner("boosting", partial(_booster, deep=False))
-DEEP_BOOSTER = Learner("boosting", partial(_booster, deep=True))
+BOOSTERS = (
+    Learner("boosting", partial(_booster, leaves=6, rate=0.15, least_leaf=10)),
+    Learner("boosting", partial(_booster, leaves=31, rate=0.1, least_leaf=10)),
+    Learner("boosting", partial(_booster, leaves=127, rate=0.15, least_leaf=5)),
+)
 FOREST = Learner("forest", _forest, floor=0.005)  # no vote among few trees is no certainty
 LINEAR = Learner("linear", _linear, takes_gaps=False)
 FAMILIES = (KERNEL, "boosting", "forest", "linear")

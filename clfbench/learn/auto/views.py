@@ -1,9 +1,10 @@
 """One table as two matrices: for trees, and for the models that need distances to mean something.
 
               a number             a category
-    trees     as it is, gaps too   its rank by frequency, and class shares if it has over 4 levels
+    trees     as it is, gaps too   its rank by frequency, and class shares beyond 16 levels
     filled    gaps get the median  one-hot up to 16 levels, and class shares beyond
 
+The boosters take a rank as a category, and the forest as a number.
 A level's class shares (target encoding) are those of its training rows, shrunk towards the overall
 ones. A training row's own come from other folds, so they never hold its label.
 """
@@ -19,7 +20,7 @@ from clfbench.learn.adaptive.folds import Fold
 
 MOST_ONE_HOT = 16
 MOST_SHARES = 10  # columns for one category; they are the commonest classes'
-_MOST_PLAIN_CODES = 4
+_LAST_CODE = 254  # a booster takes 255 categories, so the rarer levels share this one
 _PRIOR_ROWS = 10
 
 
@@ -31,6 +32,7 @@ class Columns(NamedTuple):
 class Views(NamedTuple):
     trees: np.ndarray
     filled: np.ndarray
+    is_code: np.ndarray  # for each column of `trees`
 
 
 @dataclass(eq=False)
@@ -49,6 +51,9 @@ class Category:
 class ViewMaker:
     imputer: SimpleImputer | None  # None if no column is numeric
     categories: list[Category]
+    # The defaults are those of saved models that do not hold these two.
+    most_plain_codes: int = 4
+    last_code: float = np.inf
 
     def __call__(self, columns: Columns) -> Views:
         pairs = list(zip(self.categories, columns.categories, strict=True))
@@ -62,13 +67,17 @@ class ViewMaker:
         largest = float(np.finfo(np.float32).max)  # a forest works in float32
         trees = [np.clip(numbers, -largest, largest)]
         filled = [self.imputer.transform(numbers)] if self.imputer else []
+        places = []
         for category, own, encoded in zip(self.categories, codes, shares, strict=True):
             count = len(category.levels)
-            trees.append(np.where(own < 0, np.nan, own)[:, None])
-            if count > _MOST_PLAIN_CODES:
+            places.append(sum(each.shape[1] for each in trees))
+            trees.append(np.where(own < 0, np.nan, np.minimum(own, self.last_code))[:, None])
+            if count > self.most_plain_codes:
                 trees.append(encoded)
             filled.append(encoded if count > MOST_ONE_HOT else own[:, None] == np.arange(count))
-        return Views(np.hstack(trees), np.hstack(filled, dtype=float))
+        for_trees = np.hstack(trees)
+        is_code = np.isin(np.arange(for_trees.shape[1]), places)
+        return Views(for_trees, np.hstack(filled, dtype=float), is_code)
 
 
 def fit_views(columns: Columns, labels: np.ndarray, folds: list[Fold]) -> tuple[ViewMaker, Views]:
@@ -94,7 +103,7 @@ def fit_views(columns: Columns, labels: np.ndarray, folds: list[Fold]) -> tuple[
         categories.append(category)
         codes.append(own)
         shares.append(encoded)
-    maker = ViewMaker(imputer, categories)
+    maker = ViewMaker(imputer, categories, MOST_ONE_HOT, _LAST_CODE)
     return maker, maker.assemble(columns.numbers, codes, shares)
 
 
