@@ -67,8 +67,9 @@ def run(path, method, table, trials, python):
     stored = pd.read_csv(path) if path.exists() else pd.DataFrame(columns=COLUMNS)
     done = set(stored.trial[(stored.table == table) & (stored.method == method)])
     classifier = CLASSIFIERS.get(method, method)
-    for task in tasks_of(dataset=source(table), classifier=classifier, protocol={"trials": trials}):
-        if task.split.trial not in done:
+    protocol = {"trials": max(trials) + 1}
+    for task in tasks_of(dataset=source(table), classifier=classifier, protocol=protocol):
+        if task.split.trial in set(trials) - done:
             result = autogluon(task, python) if method == "autogluon" else ours(task)
             row = {"table": table, "method": method, "trial": task.split.trial}
             append(path, row | scores(task.dataset.labels[task.split.test], *result))
@@ -89,7 +90,7 @@ if __name__ == "__main__":
     parser.add_argument("--tables", nargs="+", default=list(ROWS))
     parser.add_argument("--band", choices=["small", "middle", "large"])
     parser.add_argument("--half", choices=["choosing", "held back"])
-    parser.add_argument("--trials", type=int, default=1)
+    parser.add_argument("--trials", type=int, nargs="+", default=[1], help="their numbers, from 0")
     parser.add_argument("--python", help="of an environment that has AutoGluon")
     given = parser.parse_args()
     with threadpool_limits(1):
