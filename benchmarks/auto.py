@@ -29,8 +29,9 @@ CLASSIFIERS = {
 
 def ours(task):
     seconds, fitted = cpu_seconds(our_fit, task)
-    shares = fitted.pipeline.predict_proba(take(task.dataset.features, task.split.test))
-    return shares, seconds, getattr(fitted.classifier, "family_weights_", {})
+    predict = getattr(fitted.pipeline, "predict_proba", fitted.pipeline.predict)
+    answers = predict(take(task.dataset.features, task.split.test))
+    return answers, seconds, getattr(fitted.classifier, "family_weights_", {})
 
 
 def autogluon(task, python):
@@ -45,13 +46,13 @@ def autogluon(task, python):
             return result["shares"], float(result["seconds"]), {}
 
 
-def scores(labels, shares, seconds, weights):
-    right = np.maximum(shares[np.arange(len(labels)), labels], 1e-15)
-    return {
-        "accuracy": round(np.mean(shares.argmax(axis=1) == labels), 5),
-        "log_loss": round(-np.log(right).mean(), 5),
-        "seconds": round(seconds, 2),
-    } | {family: round(weight, 2) for family, weight in weights.items()}
+def scores(labels, answers, seconds, weights):
+    """`answers` are probabilities, or the classes of a method that has none, and so no log loss."""
+    found = {"seconds": round(seconds, 2)} | {name: round(w, 2) for name, w in weights.items()}
+    if answers.ndim == 2:
+        right = np.maximum(answers[np.arange(len(labels)), labels], 1e-15)
+        found["log_loss"], answers = round(-np.log(right).mean(), 5), answers.argmax(axis=1)
+    return found | {"accuracy": round(np.mean(answers == labels), 5)}
 
 
 def append(path, row):
