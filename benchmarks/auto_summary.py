@@ -11,6 +11,7 @@ from pathlib import Path
 import pandas as pd
 from auto_tables import HALF, ROWS, band
 from matplotlib.figure import Figure
+from matplotlib.ticker import LogLocator
 from scipy import stats
 
 BANDS = {
@@ -18,13 +19,18 @@ BANDS = {
     "middle": "2,001 to 2,999 rows",
     "large": "3,000 rows or more",
 }
-TICKS = (0.1, 0.2, 0.5, 1, 2, 5, 10)
+BOOSTERS = ["lightgbm", "catboost", "boosting"]
+MARKERS = "*osD^vP<>Xph8dH"
 FAMILIES = ["kernel", "boosting", "forest", "linear"]
 
 
 def markdown(frame):
     lines = [frame.columns, ["---", *["--:"] * (frame.shape[1] - 1)], *frame.to_numpy()]
     return "\n".join(f"| {' | '.join(map(str, line))} |" for line in lines)
+
+
+def mean_loss(scores):
+    return "none" if scores.log_loss.isna().any() else f"{scores.log_loss.mean():.3f}"
 
 
 def pairs(scores):
@@ -36,19 +42,26 @@ def pairs(scores):
             yield method, ours.loc[both], theirs.loc[both]
 
 
+def best_booster(scores):
+    """On each table that all three ran on: the best accuracy and log loss, and their total time."""
+    boosters = scores[scores.method.isin(BOOSTERS)].groupby("table")
+    best = boosters.agg({"accuracy": "max", "log_loss": "min", "seconds": "sum"})
+    return best[boosters.size() == len(BOOSTERS)].reset_index().assign(method="the best booster")
+
+
 def against_auto(scores):
     rows = []
-    for method, ours, theirs in pairs(scores):
+    for method, ours, theirs in pairs(pd.concat([scores, best_booster(scores)])):
         lead = (ours.accuracy - theirs.accuracy).round(6)
         rows.append(
             {
                 "against": method,
                 "tables": len(lead),
-                "auto's lead, points": f"{lead.mean():+.2f}",
+                "auto's lead, points": f"{lead.mean():+z.2f}",
                 "its standard error": f"{stats.sem(lead):.2f}" if len(lead) > 1 else "",
                 "won, tied, lost": f"{(lead > 0).sum()}, {(lead == 0).sum()}, {(lead < 0).sum()}",
                 "worst": f"{lead.min():+.2f} ({lead.idxmin()})",
-                "log loss: auto, its": f"{ours.log_loss.mean():.4f}, {theirs.log_loss.mean():.4f}",
+                "log loss: auto, its": f"{mean_loss(ours)}, {mean_loss(theirs)}",
                 "auto's time ÷ its": f"{ours.seconds.sum() / theirs.seconds.sum():.2f}",
             }
         )
@@ -65,8 +78,8 @@ def mean_ranks(scores):
 
 
 def each_table(scores):
-    cells = [f"{s.accuracy:.2f} / {s.log_loss:.3f} / {s.seconds:.1f}" for s in scores.itertuples()]
-    wide = scores.assign(cell=cells).pivot(index="table", columns="method", values="cell")
+    wide = scores.pivot(index="table", columns="method", values="accuracy")
+    wide = wide[["auto", *wide.columns.drop("auto")]].map("{:.2f}".format, na_action="ignore")
     weights = scores[scores.method == "auto"].set_index("table")[FAMILIES]
     wide["auto's weights"] = weights.apply(lambda w: " ".join(f"{x:.2f}" for x in w), axis=1)
     wide.insert(0, "rows", [f"{ROWS[name]:,}" for name in wide.index])
@@ -75,21 +88,26 @@ def each_table(scores):
 
 
 def draw(scores, path):
-    figure = Figure(figsize=(10, 4), layout="constrained")
-    for axes, name in zip(figure.subplots(1, 2), ("small", "large"), strict=True):
-        points = [("auto", 1, 0, 0)]
+    figure = Figure(figsize=(10, 8), layout="constrained")
+    names = ["auto", *sorted(set(scores.method) - {"auto"})]
+    styles = {
+        name: {"color": f"C{place % 10}", "fmt": MARKERS[place % len(MARKERS)]}
+        for place, name in enumerate(names)
+    }
+    for axes, name in zip(figure.subplots(2), ("small", "large"), strict=True):
+        axes.errorbar(1, 0, markersize=14, label="auto", zorder=3, **styles["auto"])
         for method, ours, theirs in pairs(scores[scores.band == name]):
             gap, time = theirs.accuracy - ours.accuracy, theirs.seconds.sum() / ours.seconds.sum()
-            points.append((f"{method} ({len(gap)})", time, gap.mean(), stats.sem(gap)))
-        for (label, time, gap, error), marker in zip(points, "*osD^vP<>X", strict=False):
-            axes.errorbar(time, gap, error, fmt=marker, markersize=8, capsize=3, label=label)
+            label, style = f"{method} ({len(gap)})", styles[method]
+            axes.errorbar(time, gap.mean(), stats.sem(gap), capsize=3, label=label, **style)
         axes.axhline(0, color="0.8", zorder=0)
         axes.set(xscale="log", title=f"{BANDS[name]}, held back", xlabel="processor time ÷ auto's")
-        axes.set_xticks(TICKS, map(str, TICKS))
+        axes.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
+        axes.xaxis.set_major_formatter("{x:g}")
         axes.minorticks_off()
         axes.set_ylabel("accuracy − auto's, points (± standard error)")
-        axes.legend(title="method (tables)", fontsize=8, title_fontsize=8)
-    figure.savefig(path, dpi=100)
+        axes.legend(title="method (tables)", fontsize=8, loc="upper left", bbox_to_anchor=(1, 1))
+    figure.savefig(path, dpi=90)
 
 
 if __name__ == "__main__":
@@ -100,8 +118,11 @@ if __name__ == "__main__":
     )
     parts = [
         "# `auto` against other methods",
-        "A table's cell is accuracy (%) / log loss / processor seconds, and is empty where the\n"
-        f"method was not run. The weights are those of {', '.join(FAMILIES)}.\n"
+        "A table's cell is accuracy (%), and is empty where the method was not run.\n"
+        "[trials.csv](trials.csv) also has each log loss and time.\n"
+        f"The weights are those of {', '.join(FAMILIES)}.\n"
+        f"The best booster is the best of {', '.join(BOOSTERS)} on each table's test rows,\n"
+        "which flatters it. Its time is that of all three.\n"
         "[The manual](../../../docs/reference/auto.md#results) says how they were measured.",
     ]
     for half in ("held back", "choosing"):
