@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from clfbench.learn.svm.classifier import KernelSVM
     from clfbench.store.results import load_results
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "AdaptiveKernelClassifier",
     "AutoClassifier",

@@ -1,0 +1,23 @@
+"""What the user is told beside a result."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+# A "detail" is shown with --verbose and in the report. A "notice" may change the answer, so it is
+# shown above it. A note that "voids" also withholds the recommendation and fails every gate.
+Weight = Literal["detail", "notice", "voids"]
+
+
+@dataclass(frozen=True)
+class Note:
+    kind: str  # such as "leak", "duplicates", "encoding" or "grid_edge"
+    subject: str  # the dataset or config that it is about
+    sentence: str  # reads on from "SUBJECT: "
+    weight: Weight = "detail"
+
+    @property
+    def voids(self) -> bool:
+        return self.weight == "voids"
+
+    def __str__(self) -> str:
+        return f"{self.subject}: {self.sentence}" if self.subject else self.sentence
