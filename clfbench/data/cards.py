@@ -10,7 +10,7 @@ from pydantic import field_validator
 
 from clfbench import shipped
 from clfbench.config.base import Section
-from clfbench.config.source import Dialect
+from clfbench.config.dialect import Dialect
 from clfbench.config.suites import card_names
 from clfbench.errors import InputError, suggest
 

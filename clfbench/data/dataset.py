@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from clfbench.config.source import Dialect
+from clfbench.config.dialect import Dialect
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from clfbench.config.source import Dialect
+from clfbench.config.dialect import Dialect
 from clfbench.data.cells import quoted
 from clfbench.data.columns import to_categories, to_numbers
 from clfbench.data.spellings import Respeller
