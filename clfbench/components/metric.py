@@ -19,7 +19,7 @@ class Metric:
         def _error_rate(outcome):
             return float((outcome.actual != outcome.predicted).mean())
 
-        ERROR_RATE = Metric(_error_rate, lower_is_better=True)
+        ERROR_RATE = Metric(_error_rate, lower_is_better=True, description="the error rate")
 
     `compute` is given an `Outcome` (evaluation/metrics), and raises `UndefinedMetricError` with
     the reason if those predictions give it no value. It must need nothing else, since
@@ -31,6 +31,8 @@ class Metric:
     range: tuple[float, float] = (0, 1)
     reads: Reads = "labels"
     needs_positive: bool = False  # whether it is of the dataset's `positive` class
+    by_class: bool = False  # whether it is a mean over the classes that the test rows have
+    description: str = ""  # a phrase for a paper, such as "the area under the ROC curve"
 
     @property
     def is_fraction(self) -> bool:

@@ -31,4 +31,4 @@ def own_metric(path: str, params: Params, lower_is_better: bool, reads: Reads) -
             raise UndefinedMetricError(f"{path} returned {number}")
         return number
 
-    return Metric(compute, lower_is_better, UNBOUNDED, reads)
+    return Metric(compute, lower_is_better, UNBOUNDED, reads, description=f"the function {path}")

@@ -52,7 +52,7 @@ METRICS = {
     "f1": "clfbench.evaluation.metrics.of_labels:F1",
     "f1_macro": "clfbench.evaluation.metrics.of_labels:F1_MACRO",
     "mcc": "clfbench.evaluation.metrics.of_labels:MCC",
-    "sensitivity": "clfbench.evaluation.metrics.of_labels:RECALL",
+    "sensitivity": "clfbench.evaluation.metrics.of_labels:SENSITIVITY",
     "specificity": "clfbench.evaluation.metrics.of_labels:SPECIFICITY",
     "kappa": "clfbench.evaluation.metrics.of_labels:KAPPA",
     "g_mean": "clfbench.evaluation.metrics.of_labels:G_MEAN",

@@ -2,7 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, Literal
+
+from clfbench.notes import Note
+from clfbench.phrases import counted
 
 if TYPE_CHECKING:
     import numpy as np
@@ -41,6 +45,11 @@ class Splitter:
         """The folds to tune on, as places among these training `Rows`."""
         raise NotImplementedError
 
-    def notes(self, dataset: Any, protocol: Any, tests: list[np.ndarray]) -> list[str]:
-        """What the user should be told, given each split's test rows."""
+    def notes(self, dataset: Any, protocol: Any, tests: list[np.ndarray]) -> list[Note]:
+        """Return what the user should be told, given each split's test rows."""
         return []
+
+    def describe(self, protocol: Mapping[str, Any], source: Mapping[str, Any]) -> str:
+        """Return a sentence or two for a paper, from the stored `protocol` and dataset's keys."""
+        trials = counted(protocol["trials"], "trial")
+        return f"We run {trials} with the splitter {type(self).__name__} (seed {protocol['seed']})."

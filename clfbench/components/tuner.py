@@ -121,6 +121,7 @@ class Tuner:
     tie. Candidates in one batch share work, so propose as many at once as the method allows.
     """
 
+    description = "a search of our own"  # a phrase for a paper; [@key] cites one of its references
     takes_ranges = True
     takes_budget = True
     extra: tuple[str, str] | None = None  # a module that it needs, and the extra that installs it

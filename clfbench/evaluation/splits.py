@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -20,6 +21,7 @@ from clfbench.evaluation.splitters.stratified import (
     draw,
     nested_order,
 )
+from clfbench.notes import Note
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,20 +101,31 @@ def training_rows(dataset: Dataset, split: Split, protocol: Protocol) -> Rows:
     return replace(rows, y=classes[labels])
 
 
-def split_notes(dataset: Dataset, protocol: Protocol, splits: list[Split]) -> Iterator[str]:
-    """What the protocol's keys came to on this dataset."""
+def split_notes(dataset: Dataset, protocol: Protocol, splits: list[Split]) -> list[str]:
+    return [note.sentence for note in notes_on_splits(dataset, protocol, splits)]
+
+
+def notes_on_splits(dataset: Dataset, protocol: Protocol, splits: list[Split]) -> Iterator[Note]:
+    """Yield what the protocol's keys came to on this dataset."""
+    note = partial(Note, "splits", dataset.name)
     yield from splitter_for(dataset, protocol)[1].notes(dataset, protocol, [s.test for s in splits])
     in_test_file = 0 if dataset.is_test is None else int(dataset.is_test.sum())
     if (used := len(sample_rows(dataset, protocol)) + in_test_file) < len(dataset.labels):
-        yield f"max_rows keeps {used:,} of its {len(dataset.labels):,} rows"
+        yield note(f"max_rows keeps {used:,} of its {len(dataset.labels):,} rows")
     fewest = min(len(split.train) for split in splits)
     if protocol.train_rows and fewest < protocol.train_rows:
-        yield f"a split has only {fewest:,} training rows, fewer than protocol.train_rows"
+        yield note(
+            f"a split has only {fewest:,} training rows, fewer than protocol.train_rows", "notice"
+        )
     if protocol.label_noise and not round(protocol.label_noise * fewest):
-        yield f"protocol.label_noise is too small to change one of {fewest:,} labels"
+        yield note(
+            f"protocol.label_noise is too small to change one of {fewest:,} labels", "notice"
+        )
     unseen = (set(dataset.labels[s.test]) - set(dataset.labels[s.train]) for s in splits[:20])
     if absent := set().union(*unseen):
-        yield f"in a split, no training row has the class '{dataset.classes[min(absent)]}'"
+        yield note(
+            f"in a split, no training row has the class '{dataset.classes[min(absent)]}'", "notice"
+        )
 
 
 def _check(dataset: Dataset, train: np.ndarray, test: np.ndarray) -> None:

@@ -55,7 +55,19 @@ def _brier(outcome: Outcome) -> float:
     return total / 2 if outcome.n_classes == 2 else total  # the usual two-class form
 
 
-ROC_AUC = Metric(_roc_auc, reads="scores")
-AVERAGE_PRECISION = Metric(_average_precision, reads="scores")
-LOG_LOSS = Metric(_log_loss, lower_is_better=True, range=(0, np.inf), reads="probabilities")
-BRIER = Metric(_brier, lower_is_better=True, range=(0, 2), reads="probabilities")
+ROC_AUC = Metric(
+    _roc_auc, reads="scores", by_class=True, description="the area under the ROC curve"
+)
+AVERAGE_PRECISION = Metric(
+    _average_precision, reads="scores", by_class=True, description="average precision"
+)
+LOG_LOSS = Metric(
+    _log_loss,
+    lower_is_better=True,
+    range=(0, np.inf),
+    reads="probabilities",
+    description="log loss",
+)
+BRIER = Metric(
+    _brier, lower_is_better=True, range=(0, 2), reads="probabilities", description="the Brier score"
+)

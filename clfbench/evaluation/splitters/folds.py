@@ -1,15 +1,23 @@
 """Stratified k-fold cross-validation, repeated for each trial."""
 
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
 import numpy as np
 
 from clfbench.components.splitter import Fold
-from clfbench.config.experiment import Protocol
-from clfbench.data.dataset import Dataset
 from clfbench.evaluation.splitters.stratified import (
     Stratified,
     deal_folds,
+    groups_sentence,
     split_stream,
 )
+
+if TYPE_CHECKING:
+    from clfbench.config.experiment import Protocol
+    from clfbench.data.dataset import Dataset
 
 
 class Folds(Stratified):
@@ -24,3 +32,10 @@ class Folds(Stratified):
         rng = split_stream(protocol.seed, trial)
         part = deal_folds(dataset.labels[rows], groups, protocol.folds, rng)
         return [(rows[part != fold], rows[part == fold]) for fold in range(protocol.folds)]
+
+    def describe(self, protocol: Mapping[str, Any], source: Mapping[str, Any]) -> str:
+        repeated = f", repeated {protocol['trials']} times" if protocol["trials"] > 1 else ""
+        return (
+            f"We use stratified {protocol['folds']}-fold cross-validation "
+            f"(seed {protocol['seed']}){repeated}.{groups_sentence(source)}"
+        )

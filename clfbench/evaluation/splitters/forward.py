@@ -1,12 +1,20 @@
 """Forward-chaining splits, for a dataset with a `time`: train on the past, test on what follows."""
 
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
 import numpy as np
 
 from clfbench.components.splitter import Fold
-from clfbench.config.experiment import Protocol
-from clfbench.data.dataset import Dataset
 from clfbench.errors import InputError
-from clfbench.evaluation.splitters.stratified import Stratified, instant_near
+from clfbench.evaluation.splitters.stratified import Stratified, instant_near, percent
+from clfbench.notes import Note
+
+if TYPE_CHECKING:
+    from clfbench.config.experiment import Protocol
+    from clfbench.data.dataset import Dataset
 
 
 class Forward(Stratified):
@@ -47,13 +55,28 @@ class Forward(Stratified):
             )
         return [(train, test)]
 
-    def notes(self, dataset: Dataset, protocol: Protocol, tests: list[np.ndarray]) -> list[str]:
-        return [
+    def notes(self, dataset: Dataset, protocol: Protocol, tests: list[np.ndarray]) -> list[Note]:
+        sentences = (
             f"the test window of trial {trial}, {_named(dataset, test)}, has only the class "
             f"'{only}'"
             for trial, test in enumerate(tests)
             if (only := _only_class(dataset, test))
-        ]
+        )
+        return [Note("splits", dataset.name, each, "notice") for each in sentences]
+
+    def describe(self, protocol: Mapping[str, Any], source: Mapping[str, Any]) -> str:
+        latest = (
+            f"We test on the latest {percent(protocol['test_size'])} of the rows and train on the "
+            "earlier ones."
+        )
+        if protocol["trials"] == 1:
+            return latest
+        further = (
+            "A further split"
+            if protocol["trials"] == 2
+            else f"Each of {protocol['trials'] - 1} further splits"
+        )
+        return f"{latest} {further} divides the training rows of the one before in the same way."
 
 
 def _only_class(dataset: Dataset, rows: np.ndarray) -> str | None:

@@ -3,10 +3,17 @@
 It uses only numpy's legacy generator, whose stream is frozen, so no upgrade moves a split.
 """
 
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
 import numpy as np
 
 from clfbench.components.splitter import Fold, Splitter
-from clfbench.evaluation.rows import Rows
+
+if TYPE_CHECKING:
+    from clfbench.evaluation.rows import Rows
 
 INNER_FOLDS = 5
 SAMPLE, SPLIT, METHODS, TRAIN_ROWS, NOISE = range(
@@ -19,6 +26,15 @@ class Stratified(Splitter):
         if rows.times is not None:
             return forward_folds(rows.y, rows.times)
         return inner_folds(rows.y, rows.groups, seed)
+
+
+def groups_sentence(source: Mapping[str, Any]) -> str:
+    """Return the sentence, if any, that follows a splitter's description of itself."""
+    return " The rows of a group stay on one side of every split." if source.get("group") else ""
+
+
+def percent(share: float) -> str:
+    return f"{100 * share:.10g}%"
 
 
 def split_stream(seed: int, trial: int) -> np.random.RandomState:

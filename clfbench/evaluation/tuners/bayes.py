@@ -11,6 +11,7 @@ _REPEATS = 5  # on a grid it may propose a point again; it stops after this many
 
 
 class Bayes(Tuner):
+    description = "a tree-structured Parzen estimator [@bergstra2011]"
     extra = ("optuna", "bayes")
 
     def search(self, space: SearchSpace, score: Scorer, budget: int | None, seed: int) -> None:

@@ -4,6 +4,7 @@ from clfbench.components.tuner import Scorer, SearchSpace, Tuner
 
 
 class Grid(Tuner):
+    description = "grid search"
     takes_ranges = takes_budget = False
 
     def whole_grid(self, space: SearchSpace, budget: int | None) -> bool:

@@ -13,6 +13,8 @@ _FINALISTS = 4
 class Halving(Tuner):
     """It starts from a whole grid, or from a sample if there is a range or a budget."""
 
+    description = "successive halving [@jamieson2016]"
+
     def whole_grid(self, space: SearchSpace, budget: int | None) -> bool:
         return (space.is_grid and not budget) or super().whole_grid(space, budget)
 

@@ -12,7 +12,7 @@ from clfbench.config.source import Source
 from clfbench.data.load import load_dataset
 from clfbench.errors import InputError
 from clfbench.evaluation.rows import Rows
-from clfbench.evaluation.splits import make_splits, split_notes, splitter_for
+from clfbench.evaluation.splits import make_splits, notes_on_splits, splitter_for
 
 IRIS = load_dataset(Source(name="iris"))
 IN_TURN = replace(IRIS, labels=np.arange(150) % 3, times=np.arange(150))
@@ -60,5 +60,5 @@ def test_what_cannot_be_split_forward_is_named(dataset, protocol, message):
 
 def test_a_test_window_with_one_class_is_named():
     dataset, protocol = replace(IRIS, times=np.arange(150)), Protocol(trials=1)
-    [note] = split_notes(dataset, protocol, make_splits(dataset, protocol))
+    [note] = map(str, notes_on_splits(dataset, protocol, make_splits(dataset, protocol)))
     assert "row 121 to that of row 150, has only the class 'virginica'" in note
