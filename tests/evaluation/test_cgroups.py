@@ -4,7 +4,7 @@ import psutil
 import pytest
 
 from clfbench.evaluation import cgroups
-from clfbench.evaluation.memory import machine_memory
+from clfbench.evaluation.memory_budget import machine_memory
 
 MB = 2**20
 VERSIONS = {

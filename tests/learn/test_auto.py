@@ -14,7 +14,7 @@ from clfbench.learn.adaptive.folds import make_strata
 from clfbench.learn.adaptive.selection import CANDIDATES
 from clfbench.learn.auto import contest, learners
 from clfbench.learn.auto.classifier import AutoClassifier
-from clfbench.learn.auto.memory import memory_needed
+from clfbench.learn.auto.contest_memory import memory_needed
 from clfbench.learn.auto.views import Columns, fit_views
 
 pytestmark = pytest.mark.filterwarnings("error")

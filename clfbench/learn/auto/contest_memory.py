@@ -1,0 +1,14 @@
+"""Estimate the memory that AutoClassifier needs, from the shape of the data alone."""
+
+from clfbench.learn.adaptive import kernel_memory
+from clfbench.learn.auto.contest import KERNEL_ROWS, LANDMARKS
+from clfbench.learn.auto.learners import FOREST_TREES, FOREST_VALUES
+
+
+def memory_needed(n_rows: int, n_features: int, n_classes: int) -> int:
+    """Return an upper estimate of the bytes that `fit` takes. A category counts as its columns."""
+    kernel_rows = min(n_rows, KERNEL_ROWS)
+    kernels = kernel_memory.memory_needed(kernel_rows, n_features, n_classes, LANDMARKS)
+    copies = n_rows * (12 * n_features + 6 * n_classes)
+    forest = FOREST_TREES * 2 * min(n_rows * (8 + n_classes), FOREST_VALUES)
+    return kernels + 8 * (copies + forest)
