@@ -168,8 +168,8 @@ def _write_run(folder: Path, run: results.RunInfo, finished: Sequence[Finished])
         info.write_text(run.model_dump_json(indent=1) + "\n", encoding="utf-8")
         rows = (_trial_row(*each, metrics) for each in finished)
         _write_csv(trials, results.trial_columns(metrics), rows)
-        extras = ["probabilities"] * any(record.probabilities for _, record in finished)
-        extras += ["group"] * any(task.dataset.groups is not None for task, _ in finished)
+        present = {name for each in finished for name in _optional_columns(*each)}
+        extras = [name for name in results.OPTIONAL_COLUMNS if name in present]
         by_row = (row for each in finished for row in _prediction_rows(*each, extras))
         _write_csv(predictions, [*results.PREDICTION_COLUMNS, *extras], by_row)
         details.write_text("".join(_details_line(*each) for each in finished), encoding="utf-8")
@@ -214,14 +214,20 @@ def _trial_row(task: Task, record: Record, metrics: list[str]) -> list[Any]:
     ]
 
 
+def _optional_columns(task: Task, record: Record) -> dict[str, list[Any]]:
+    """Return the cells of those optional columns of predictions.csv that this trial has."""
+    of_rows = {"group": task.dataset.groups, "time": task.dataset.times}
+    columns = {k: each[task.split.test].tolist() for k, each in of_rows.items() if each is not None}
+    return columns | ({"probabilities": record.probabilities} if record.probabilities else {})
+
+
 def _prediction_rows(task: Task, record: Record, extras: list[str]) -> Iterator[list[Any]]:
     if record.error:
         return
     dataset, test, names = task.dataset, task.split.test, _names(task)
     classes = [inert(name) for name in dataset.classes]
     columns = (dataset.rows[test].tolist(), dataset.labels[test].tolist(), record.predicted)
-    groups = None if dataset.groups is None else dataset.groups[test].tolist()
-    optional: dict[str, Any] = {"probabilities": record.probabilities, "group": groups}
+    optional = _optional_columns(task, record)
     rest = [each or [""] * len(test) for each in (record.scores, *map(optional.get, extras))]
     for row, actual, predicted, *cells in zip(*columns, *rest, strict=True):
         yield [*names, row, classes[actual], classes[predicted], *cells]

@@ -1,9 +1,8 @@
 """Stored results, and how to open them. docs/reference/results.md describes the files."""
 
 import json
-import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
@@ -11,12 +10,14 @@ from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
-from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
+from pydantic import BaseModel, ConfigDict, ValidationError, computed_field, model_validator
 
 from clfbench.components import registry
 from clfbench.components.splitter import Dependence
 from clfbench.config.metrics import MetricChoice
 from clfbench.errors import InputError
+from clfbench.notes import Note
+from clfbench.store import migrations
 from clfbench.user_text import original
 
 RUNS_FOLDER = Path("results")  # where runs are stored, and looked for, unless told otherwise
@@ -27,10 +28,8 @@ MANY_DUPLICATES = 0.05  # from this share of test rows on, duplicates are a warn
 JOURNAL = ".clfbench"  # the lock, and each trial as it ended
 KEY_COLUMNS = {"dataset": str, "method": str, "trial": int, "fold": int}
 PREDICTION_COLUMNS = {**KEY_COLUMNS, "row": int, "actual": str, "predicted": str, "scores": str}
-OPTIONAL_COLUMNS = {
-    "probabilities": str,
-    "group": "Int64",
-}  # of predictions.csv, where any has them
+# Of predictions.csv. Each is there only if some method or dataset has it.
+OPTIONAL_COLUMNS = {"probabilities": str, "group": "Int64", "time": "Int64"}
 
 T = TypeVar("T")
 
@@ -54,24 +53,31 @@ class DatasetInfo(_Stored):
     split: str  # the splitter's name
     dependence: Dependence = "overlapping"  # of the splits on each other
     n_splits: int | None = None  # of each method
-    notes: list[str] = []
-    warnings: dict[str, str] = {}  # the notes that void a result, by kind: leak or duplicates
+    findings: list[Note] = []  # all that the user is told about the dataset
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def notes(self) -> list[str]:
+        """The sentence of every finding."""
+        return [note.sentence for note in self.findings]
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def warnings(self) -> dict[str, str]:
+        """The sentences that void a result, by kind."""
+        voiding = [note for note in self.findings if note.voids]
+        return {
+            kind: "; ".join(note.sentence for note in voiding if note.kind == kind)
+            for kind in dict.fromkeys(note.kind for note in voiding)
+        }
 
     @model_validator(mode="before")
     @classmethod
-    def _from_an_earlier_release(cls, stored: Any) -> Any:
-        """Runs stored without `warnings` have them among their notes, in these fixed words."""
+    def _without_derived_keys(cls, stored: Any) -> Any:
         if not isinstance(stored, dict):
             return stored
-        warnings = {}
-        for note in map(str, stored.get("notes") or ()):
-            share = re.match(r"([\d.]+)% of test rows have a duplicate", note)
-            if share and float(share[1]) >= 100 * MANY_DUPLICATES:
-                warnings["duplicates"] = note
-            elif note.startswith("a feature gives the label away"):
-                warnings["leak"] = note
-        dependence = "same_rows" if stored.get("split") == "fixed" else "overlapping"
-        return {"warnings": warnings, "dependence": dependence} | stored
+        stored = migrations.upgrade_dataset(stored)
+        return {key: value for key, value in stored.items() if key not in ("notes", "warnings")}
 
 
 class PointInfo(_Stored):
@@ -126,6 +132,7 @@ class Details(_Stored):
     timing: dict[str, float] = {}  # the seconds of "tuning", "fit" and "predict"
     importance: dict[str, float] = {}  # the first metric's loss when a column is shuffled
     grid_edges: list[str] = []  # tuned parameters that came out at an end of their grid
+    grid_directions: dict[str, str] = {}  # for each of those, which way the grid should grow
     notes: list[str] = []
 
 
@@ -210,6 +217,8 @@ def _run_info(path: Path) -> RunInfo:
             f"to version {FORMAT_VERSION}. Upgrade clfbench."
         )
     run = RunInfo.model_validate(stored)
+    for name, info in run.datasets.items():
+        info.findings[:] = [replace(note, subject=note.subject or name) for note in info.findings]
     if not (run.metrics and isinstance(run.config["methods"], dict)):
         raise ValueError("its config names no metrics or no methods")
     return run
@@ -221,7 +230,7 @@ def _table(path: Path, columns: dict[str, type]) -> pd.DataFrame:
     table = pd.read_csv(
         path,
         dtype={k: kind for k, kind in (OPTIONAL_COLUMNS | columns).items() if k not in floats},
-        na_values={"group": [""]},
+        na_values={"group": [""], "time": [""]},
         converters=floats,
         keep_default_na=False,  # a class or a method may be called NA
     )
