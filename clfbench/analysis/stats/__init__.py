@@ -1,0 +1,1 @@
+"""Statistics on arrays. Nothing here reads a run or words a result."""
