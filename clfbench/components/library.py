@@ -5,12 +5,14 @@ from dataclasses import replace
 from importlib.util import find_spec
 from typing import Any
 
-from clfbench.components.component import Component, Context, Params, StepInput, Takes
+from clfbench.components.classifier import Classifier
+from clfbench.components.component import Context, Params, Takes
 from clfbench.components.import_paths import has_methods, imported, instance_of
+from clfbench.components.step import Step, StepInput
 from clfbench.errors import InputError, missing_extra
 
 
-class Library(Component):
+class Library(Classifier):
     """A built-in name for a class whose constructor declares its parameters."""
 
     parameters = None
@@ -55,7 +57,7 @@ class Imported(Library):
             raise InputError(f"{self.name} is not a classifier. Name one that is.")
         return estimator
 
-    def takes_as_built(self, estimator: Any, n_columns: int) -> Takes:
+    def takes_as_built(self, estimator: Any) -> Takes:
         from sklearn.utils.validation import has_fit_parameter
 
         return Takes(
@@ -66,18 +68,21 @@ class Imported(Library):
         )
 
 
-class ImportedStep(Library):
+class ImportedStep(Step):
     """A step that a config names by import path: a transformer or a sampler."""
+
+    parameters = None
 
     def __init__(self, name: str) -> None:
         super().__init__(name)
         self.estimator = name
 
-    def estimator_class(self) -> type:
-        return imported(self.name, "transformer", has_methods(("transform",), ("fit_resample",)))
+    def build(self, params: Params, context: Context) -> Any:
+        kind = imported(self.name, "transformer", has_methods(("transform",), ("fit_resample",)))
+        return instance_of(kind, params, context)
 
-    def takes_as_built(self, estimator: Any, n_columns: int) -> Takes:
-        return replace(self.takes, sparse=tags_of(estimator).input_tags.sparse)
+    def takes_sparse(self, estimator: Any, n_columns: int) -> bool:
+        return tags_of(estimator).input_tags.sparse
 
     def step_input(self, build: Callable[[], Any], sample: tuple[Any, Any] | None) -> StepInput:
         from clfbench.components.probing import input_by_trial

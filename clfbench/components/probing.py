@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from clfbench.components.component import StepInput
+from clfbench.components.step import StepInput
 from clfbench.learn.preprocessing.columns import as_table, fit_step
 from clfbench.learn.preprocessing.encoding import Encoder, text_columns
 

@@ -4,14 +4,14 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, cast
 
 from clfbench.components import registry
+from clfbench.components.classifier import Classifier
 from clfbench.components.component import Component, Params
 from clfbench.components.import_paths import path_in, paths_within
+from clfbench.components.step import Step
 from clfbench.components.tuner import Dimension, Range, SearchSpace
-
-_SMALLEST_FIRST = ("C", "gamma")  # a tie goes to the smallest of these, which is the smoothest
 
 
 def is_tuned(value: Any) -> bool:
@@ -102,6 +102,16 @@ class Method:
     threshold: Threshold | None = None
 
     @property
+    def learner(self) -> Classifier:
+        """Return the description of its classifier."""
+        return cast(Classifier, self.classifier.component)
+
+    @property
+    def steps(self) -> tuple[Step, ...]:
+        """Return the descriptions of its steps."""
+        return tuple(cast(Step, part.component) for part in self.preprocess)
+
+    @property
     def parts(self) -> tuple[Part, ...]:
         return (*self.preprocess, *filter(None, [self.kernel]), self.classifier)
 
@@ -128,10 +138,7 @@ class Method:
             zip(self.parts, self.tuned_names, strict=True), key=lambda p: order[p[0].role]
         )
         found = {name: part.tune[key] for part, names in pairs for key, name in names.items()}
-        first = {name: _ascending(found[name]) for name in _SMALLEST_FIRST if name in found}
-        return SearchSpace(
-            first | {name: each for name, each in found.items() if name not in first}
-        )
+        return SearchSpace(found)
 
     @property
     def is_tuned(self) -> bool:
@@ -154,9 +161,3 @@ class Method:
             "classifier": self.classifier.resolved(),
             **({"threshold": self.threshold.resolved()} if self.threshold else {}),
         }
-
-
-def _ascending(dimension: Dimension) -> Dimension:
-    if isinstance(dimension, Range):
-        return dimension
-    return tuple(sorted(dimension, key=lambda x: (0, x) if isinstance(x, int | float) else (1, 0)))

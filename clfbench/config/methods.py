@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from clfbench.components import kernels
+from clfbench.components.classifier import Classifier, KernelClassifier
 from clfbench.components.import_paths import path_in
 from clfbench.config.document import Document
 from clfbench.config.method import Method, Part, is_tuned
@@ -80,7 +81,9 @@ def _method(
     named = given.get("classifier", Given(DEFAULT_CLASSIFIER, ("classifier",)))
     classifier = written(document, named, "classifier")
     component = classifier.component
-    if "classifier" in own and "kernel" not in own and not component.default_kernel:
+    assert isinstance(component, Classifier)
+    machine = component if isinstance(component, KernelClassifier) else None
+    if "classifier" in own and "kernel" not in own and not (machine and machine.default_kernel):
         given.pop("kernel", None)
     kernel = _kernel(document, given.get("kernel"), classifier)
 
@@ -93,19 +96,20 @@ def _method(
     threshold = read_threshold(document, given.get("threshold"))
     parts = (preprocess, kernel, _part(document, classifier))
     method = Method(name or _short(component.name), *parts, threshold)
-    if "probability" in method.classifier.tune and component.calibrates:
+    if "probability" in method.classifier.tune and not method.classifier.is_imported:
         raise InputError(
             f"{method.classifier.where}: `probability` changes no label. Give it a value."
         )
-    if kernel and (objection := component.objection(kernel.name, method.values)):
+    if kernel and machine and (objection := machine.objection(kernel.name, method.values)):
         raise InputError(f"{kernel.where}: {objection}")
     return method
 
 
 def _part(document: Document, part: Written) -> Part:
     """What a config writes on the kernel is left to the kernel."""
-    component = part.component
-    elsewhere = {*component.on_kernel, *kernels.ALL_PARAMETERS} if component.takes.kernel else ()
+    component, elsewhere = part.component, set()
+    if isinstance(component, KernelClassifier):
+        elsewhere = {*component.on_kernel, *kernels.ALL_PARAMETERS}
 
     def own(mapping: Any) -> dict[str, Any]:
         return {key: value for key, value in (mapping or {}).items() if key not in elsewhere}
@@ -117,7 +121,7 @@ def _part(document: Document, part: Written) -> Part:
 def _kernel(document: Document, given: Given | None, classifier: Written) -> Part | None:
     """Kernel parameters written on the classifier, as its constructor has them, move here."""
     machine, given = classifier.component, given if given and given.value is not None else None
-    if not machine.takes.kernel:
+    if not isinstance(machine, KernelClassifier):
         if given:
             remedy = "Remove the kernel, or move it into the methods that use it."
             raise document.error(given.keys, f"{machine.name} takes no kernel. {remedy}")

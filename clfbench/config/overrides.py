@@ -70,11 +70,13 @@ def _implied(document: Document, keys: Keys) -> Any:
         return {}
     own = top["methods"][keys[1]] if len(keys) == 3 else {}
     classifier = own.get("classifier") or top.get("classifier") or DEFAULT_CLASSIFIER
-    component = written(document, Given(classifier, keys), "classifier").component
+    component = registry.classifier(
+        written(document, Given(classifier, keys), "classifier").component.name
+    )
     usual = {
         "classifier": classifier,
         "preprocess": list(component.preprocess),
-        "kernel": component.default_kernel or "rbf",
+        "kernel": getattr(component, "default_kernel", None) or "rbf",
     }
     return copied(top.get(last) or usual.get(str(last), {}))
 

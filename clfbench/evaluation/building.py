@@ -2,12 +2,15 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property, partial
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import pandas as pd
 
-from clfbench.components.component import Context, Params, StepInput, Takes
+from clfbench.components.classifier import KernelClassifier
+from clfbench.components.component import Context, Params, Takes
+from clfbench.components.shared_fits import SharesFits
+from clfbench.components.step import StepInput
 from clfbench.config.method import Method, Part
 from clfbench.data.dataset import Dataset
 from clfbench.evaluation.pipeline import is_sampler
@@ -49,7 +52,7 @@ class Builder:
         if self.method.kernel is None:
             return {}
         params = self.arguments(-2, candidate)
-        on_kernel = self.method.classifier.component.on_kernel
+        on_kernel = cast(KernelClassifier, self.method.learner).on_kernel
         of_classifier = {key: params.pop(key) for key in on_kernel}
         return self.method.kernel.component.build(params, self.context) | of_classifier
 
@@ -64,7 +67,7 @@ class Builder:
     @cached_property
     def takes(self) -> Takes:
         """The classifier's."""
-        return self.method.classifier.component.takes_as_built(self.classifier(self.first), 0)
+        return self.method.learner.takes_as_built(self.classifier(self.first))
 
     @cached_property
     def inputs(self) -> list[StepInput]:
@@ -127,10 +130,10 @@ class Builder:
     def shared(self) -> set[str]:
         """The tuned names that are the classifier's own arguments and that its hook can vary."""
         method = self.method
+        if not isinstance(method.learner, SharesFits):
+            return set()
         built = self.kernel_arguments(self.first).keys() | method.classifier.tune.keys()
-        return {name for name in method.space.dimensions if name in built} & set(
-            method.classifier.component.shared
-        )
+        return method.space.dimensions.keys() & built & method.learner.shared
 
     @cached_property
     def of_steps(self) -> set[str]:

@@ -12,15 +12,16 @@ from clfbench.components.component import Params
 from clfbench.components.memory import Shape
 from clfbench.components.own_code import check_not_shadowed
 from clfbench.components.own_metric import metric_function
+from clfbench.components.step import Step
 from clfbench.config.experiment import Experiment
 from clfbench.config.method import Method, Part
 from clfbench.config.metrics import MetricChoice
 from clfbench.data.dataset import Dataset
 from clfbench.errors import InputError
-from clfbench.evaluation import memory
 from clfbench.evaluation.building import Builder, context_for
 from clfbench.evaluation.deciding import is_calibrated
 from clfbench.evaluation.importance import MOST_COLUMNS
+from clfbench.evaluation.memory_budget import format_size, machine_memory
 from clfbench.evaluation.rows import Rows
 from clfbench.learn.preprocessing.columns import OnColumns
 from clfbench.learn.preprocessing.encoding import Encoder, text_columns
@@ -96,13 +97,13 @@ def check_method(
         )
 
     shape = replace(shape, with_scores=first.metric().reads != "labels")
-    need = method.classifier.component.memory(shape, method.values)
-    if need.size > (limit := budget or memory.machine_memory()) and (budget or not need.at_worst):
+    need = method.learner.memory(shape, method.values)
+    if need.size > (limit := budget or machine_memory()) and (budget or not need.at_worst):
         needs = "may need up to" if need.at_worst else "needs about"
         raise InputError(
-            f"{method.name} on {dataset.name} {needs} {memory.format_size(need.size)}, and "
+            f"{method.name} on {dataset.name} {needs} {format_size(need.size)}, and "
             f"{'--memory' if budget else 'this machine or job'} allows "
-            f"{memory.format_size(limit)}. {need.remedy}, or allow more memory."
+            f"{format_size(limit)}. {need.remedy}, or allow more memory."
         )
     one_hot = list(_category_counts(dataset, steps))
     return Checked(need.size, list(dict.fromkeys(notes)), steps[0].fill, one_hot)
@@ -172,8 +173,8 @@ def _shape(dataset: Dataset, n_train: int, steps: list[Any]) -> Shape:
 
 def _check_sparse(built: list[tuple[Part, list[Any]]], dataset: Dataset, shape: Shape) -> None:
     for part, variants in built:
-        if not all(part.component.takes_as_built(each, shape.columns).sparse for each in variants):
-            size = memory.format_size(8 * shape.rows * shape.columns)
+        if not all(_takes_sparse(part.component, each, shape.columns) for each in variants):
+            size = format_size(8 * shape.rows * shape.columns)
             raise InputError(
                 f"{part.where}: {dataset.name} has sparse features, and {part.name} "
                 f"would make them dense (about {size}). Leave it out: svm, logistic, "
@@ -181,6 +182,12 @@ def _check_sparse(built: list[tuple[Part, list[Any]]], dataset: Dataset, shape: 
             )
         if part.is_imported:  # it may reduce them to a few dense columns
             return
+
+
+def _takes_sparse(component: Any, estimator: Any, n_columns: int) -> bool:
+    if isinstance(component, Step):
+        return component.takes_sparse(estimator, n_columns)
+    return component.takes_as_built(estimator).sparse
 
 
 def _check_threshold(method: Method, dataset: Dataset, has_probabilities: bool) -> None:

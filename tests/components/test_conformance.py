@@ -14,6 +14,7 @@ from clfbench import run_experiment
 from clfbench.components import registry
 from clfbench.components.component import Context
 from clfbench.components.memory import Shape
+from clfbench.components.shared_fits import SharesFits
 from clfbench.components.tuner import Range, SearchSpace
 from clfbench.config.experiment import Protocol
 from clfbench.config.load import load_experiment
@@ -95,14 +96,19 @@ def test_a_classifier_takes_what_it_says_and_knows_its_memory(name):
         estimator = builder.classifier(builder.first)
         estimator.fit(given, Y, **extras)
         assert np.ravel(estimator.predict(given)).shape == Y.shape
-    assert (method.kernel is not None) == (method.classifier.component.default_kernel is not None)
+    assert (method.kernel is not None) == bool(getattr(method.learner, "default_kernel", None))
     shapes = [Shape(n_rows, 10, 3, None) for n_rows in (100, 10_000)]
     small, large = (method.classifier.component.memory(s, method.values).size for s in shapes)
     assert 0 < small < large
 
 
 @pytest.mark.parametrize(
-    "name", [name for name in registry.CLASSIFIERS if registry.component("classifier", name).shared]
+    "name",
+    [
+        name
+        for name in registry.CLASSIFIERS
+        if isinstance(registry.component("classifier", name), SharesFits)
+    ],
 )
 def test_scoring_many_candidates_answers_as_fitting_each_does(name):
     [method] = experiment_of({"classifier": name}).methods

@@ -3,7 +3,8 @@
 import math
 from typing import TYPE_CHECKING, Any
 
-from clfbench.components.component import Component, Takes, Values
+from clfbench.components.classifier import Classifier
+from clfbench.components.component import Takes, Values
 from clfbench.components.memory import FEWER_ROWS, Need, Shape
 from clfbench.learn.adaptive.parameters import AdaptiveParameters
 from clfbench.learn.parameters import declared
@@ -14,13 +15,13 @@ if TYPE_CHECKING:
 _OVERLAP_ROWS = 1_000
 
 
-class AdaptiveKernel(Component):
+class AdaptiveKernel(Classifier):
     estimator = "clfbench.learn.adaptive.classifier.AdaptiveKernelClassifier"
     parameters = declared(AdaptiveParameters)
     takes = Takes(groups=True, times=True)
 
     def memory(self, shape: Shape, values: Values) -> Need:
-        from clfbench.learn.adaptive.memory import memory_needed
+        from clfbench.learn.adaptive.kernel_memory import memory_needed
 
         size = memory_needed(shape.rows, shape.columns, shape.classes, max(values("landmarks")))
         return Need(shape.working_copies() + size, f"Use fewer landmarks. {FEWER_ROWS}")

@@ -2,8 +2,9 @@
 
 from typing import TYPE_CHECKING, Any
 
+from clfbench.components.classifier import Classifier
 from clfbench.components.classifiers.adaptive_kernel import AdaptiveKernel
-from clfbench.components.component import Component, Takes, Values
+from clfbench.components.component import Takes, Values
 from clfbench.components.memory import Need, Shape
 from clfbench.learn.auto.parameters import AutoParameters
 from clfbench.learn.parameters import declared
@@ -12,14 +13,14 @@ if TYPE_CHECKING:
     from clfbench.components.details import FitView
 
 
-class Auto(Component):
+class Auto(Classifier):
     estimator = "clfbench.learn.auto.classifier.AutoClassifier"
     parameters = declared(AutoParameters)
     preprocess = ()
     takes = Takes(gaps=True, categories=True, groups=True, times=True)
 
     def memory(self, shape: Shape, values: Values) -> Need:
-        from clfbench.learn.auto.memory import memory_needed
+        from clfbench.learn.auto.contest_memory import memory_needed
 
         return Need(memory_needed(shape.rows, shape.columns, shape.classes))
 

@@ -5,9 +5,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from pkgutil import resolve_name
 from typing import Any
 
-from clfbench.components.component import Context, Params, Predicted, Values
+from clfbench.components.component import Context, Params, Values
 from clfbench.components.library import Library
 from clfbench.components.memory import FEWER_ROWS, Need, Shape
+from clfbench.components.shared_fits import Predicted, SharesFits
 from clfbench.errors import InputError
 
 ROUNDS = (10, 20, 30, 50, 75, 100, 150, 200)  # of boosting; one fit scores them all
@@ -16,10 +17,8 @@ ROUNDS = (10, 20, 30, 50, 75, 100, 150, 200)  # of boosting; one fit scores them
 class Baseline(Library):
     """Its space holds the library's default point. benchmarks/defaults.py compares the two."""
 
-    shortcut: str  # with `shared`: the import path of a function of clfbench.learn.baselines
     instead_of_class_weight: str | None = None  # the remedy, if it takes none
     smaller: str = ""  # how to make its model smaller, if the size depends on what it learns
-    scores_all_rows = False  # out of bag, in place of an inner fold's
 
     def build(self, params: Params, context: Context) -> Any:
         if self.instead_of_class_weight and "class_weight" in params:
@@ -32,12 +31,23 @@ class Baseline(Library):
         """The most bytes that fitting adds to the data. benchmarks/tenfold.py checks it."""
         return 0
 
+    def rows_answered(self, shape: Shape, values: Values) -> int:
+        """Return how many predictions tuning holds at once."""
+        return shape.rows // 4
+
     def memory(self, shape: Shape, values: Values) -> Need:
-        points = math.prod(len(values(name)) for name in self.shared)
-        held_out = shape.rows if self.scores_all_rows else shape.rows // 4
-        answers = 16 * points * held_out * (1 + shape.classes)
+        answers = 16 * self.rows_answered(shape, values) * (1 + shape.classes)
         size = super().memory(shape, values).size + answers + int(self.model_size(shape, values))
         return Need(size, f"{self.smaller} {FEWER_ROWS}".strip(), at_worst=bool(self.smaller))
+
+
+class SharingBaseline(SharesFits, Baseline):
+    """A baseline with a function in clfbench.learn.baselines that scores many candidates."""
+
+    shortcut: str  # the function's import path
+
+    def rows_answered(self, shape: Shape, values: Values) -> int:
+        return math.prod(len(values(name)) for name in self.shared) * (shape.rows // 4)
 
     def predict_many(
         self,

@@ -16,7 +16,6 @@ class Booster(Baseline):
     extra = "boosting"
     preprocess = ()
     takes = Takes(gaps=True, categories=True, sparse=True)
-    shortcut = "clfbench.learn.baselines.libraries.predict_held_out"
 
     def build(self, params: Params, context: Context) -> Any:
         for name, others in self.aliases.items():

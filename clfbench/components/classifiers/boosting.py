@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from clfbench.components.classifiers.baseline import ROUNDS, Baseline, boosted_size
+from clfbench.components.classifiers.baseline import ROUNDS, SharingBaseline, boosted_size
 from clfbench.components.component import Context, Params, Takes, Values
 from clfbench.components.memory import Shape, most
 
 
-class Boosting(Baseline):
+class Boosting(SharingBaseline):
     estimator = "sklearn.ensemble.HistGradientBoostingClassifier"
     settings = {"early_stopping": False}  # the rounds are tuned, on folds that respect groups
     space = {"max_leaf_nodes": (4, 31), "min_samples_leaf": (20, 5), "max_iter": ROUNDS}

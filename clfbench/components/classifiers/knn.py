@@ -1,11 +1,11 @@
 """`knn`: the vote of the nearest training rows."""
 
-from clfbench.components.classifiers.baseline import Baseline
+from clfbench.components.classifiers.baseline import SharingBaseline
 from clfbench.components.component import Takes, Values
 from clfbench.components.memory import Shape, most
 
 
-class KNN(Baseline):
+class KNN(SharingBaseline):
     estimator = "sklearn.neighbors.KNeighborsClassifier"
     space = {
         "p": (1, 2),

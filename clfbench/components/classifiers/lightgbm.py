@@ -2,18 +2,19 @@
 
 from typing import Any
 
-from clfbench.components.classifiers.baseline import ROUNDS, boosted_size
+from clfbench.components.classifiers.baseline import ROUNDS, SharingBaseline, boosted_size
 from clfbench.components.classifiers.booster import Booster
 from clfbench.components.component import Values
 from clfbench.components.memory import Shape, most
 
 
-class LightGBM(Booster):
+class LightGBM(SharingBaseline, Booster):
     estimator = "lightgbm.LGBMClassifier"
     wrapper = "clfbench.learn.baselines.libraries.LightGBM"
     libraries = ("lightgbm",)
     space = {"num_leaves": (4, 31), "min_child_samples": (20, 5), "n_estimators": ROUNDS}
     shared = frozenset({"n_estimators"})
+    shortcut = "clfbench.learn.baselines.libraries.predict_held_out"
     smaller = "Lower num_leaves."
     aliases = {
         "num_leaves": "num_leaf max_leaves max_leaf max_leaf_nodes",

@@ -1,11 +1,11 @@
 """`logistic`: logistic regression with a tuned ridge penalty."""
 
-from clfbench.components.classifiers.baseline import Baseline
+from clfbench.components.classifiers.baseline import SharingBaseline
 from clfbench.components.component import Takes, Values
 from clfbench.components.memory import Shape
 
 
-class Logistic(Baseline):
+class Logistic(SharingBaseline):
     estimator = "sklearn.linear_model.LogisticRegression"
     settings = {"max_iter": 1000}
     space = {"C": (1.0, 0.3, 3.0, 0.1, 10.0, 0.03, 100.0, 0.01, 1000.0)}  # ties go toward 1

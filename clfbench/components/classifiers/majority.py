@@ -2,10 +2,11 @@
 
 from typing import Any
 
-from clfbench.components.component import Component, Context, Params, Takes
+from clfbench.components.classifier import Classifier
+from clfbench.components.component import Context, Params, Takes
 
 
-class Majority(Component):
+class Majority(Classifier):
     estimator = "sklearn.dummy.DummyClassifier"
     takes = Takes(sparse=True)
 

@@ -2,12 +2,13 @@
 
 from typing import TYPE_CHECKING, Any
 
+from clfbench.components.classifier import KernelClassifier
 from clfbench.components.classifiers.kernel_machine import (
     data_size,
     stored_distances,
     warm_up_kernels,
 )
-from clfbench.components.component import Component, Context, Params, Takes, Values
+from clfbench.components.component import Context, Params, Takes, Values
 from clfbench.components.memory import Need, Shape, beyond_allowance, most
 from clfbench.learn.kernels.parameters import not_positive_definite
 from clfbench.learn.parameters import Parameter, declared
@@ -21,11 +22,11 @@ def _all_but(*names: str) -> dict[str, Parameter]:
     return {key: rule for key, rule in declared(PerceptronParameters).items() if key not in names}
 
 
-class Plain(Component):
+class Plain(KernelClassifier):
     form = "plain"
     estimator = "clfbench.learn.perceptron.classifier.Perceptron"
     parameters = _all_but("form", "kernel", "vote")
-    takes = Takes(sparse=True, kernel=True)
+    takes = Takes(sparse=True)
     trains_by_epoch = True
 
     def build(self, params: Params, context: Context) -> Any:

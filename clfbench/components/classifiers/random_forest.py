@@ -3,15 +3,16 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from clfbench.components.classifiers.baseline import Baseline, likeliest
+from clfbench.components.classifiers.baseline import SharingBaseline, likeliest
 from clfbench.components.classifiers.tree import tree_size
-from clfbench.components.component import Params, Predicted, Takes, Values
+from clfbench.components.component import Params, Takes, Values
 from clfbench.components.memory import Shape, most
+from clfbench.components.shared_fits import Predicted
 
 _FEWEST_TREES = 50  # a row is out of bag for about a third, and fewer would misjudge the forest
 
 
-class RandomForest(Baseline):
+class RandomForest(SharingBaseline):
     estimator = "sklearn.ensemble.RandomForestClassifier"
     space = {
         "max_features": ("sqrt", 0.5),
@@ -23,7 +24,9 @@ class RandomForest(Baseline):
     shared = frozenset({"n_estimators", "min_samples_split"})
     shortcut = "clfbench.learn.baselines.forests.predict_held_out"
     smaller = "Set max_leaf_nodes, or lower n_estimators."
-    scores_all_rows = True
+
+    def rows_answered(self, shape: Shape, values: Values) -> int:
+        return 4 * super().rows_answered(shape, values)  # out of bag, every row is scored
 
     def has_out_of_bag(self, estimator: Any) -> bool:
         return bool(estimator.bootstrap) and estimator.n_estimators >= _FEWEST_TREES

@@ -4,13 +4,15 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import Any
 
+from clfbench.components.classifier import KernelClassifier
 from clfbench.components.classifiers.kernel_machine import (
     data_size,
     stored_distances,
     warm_up_kernels,
 )
-from clfbench.components.component import Component, Context, Params, Predicted, Takes, Values
+from clfbench.components.component import Context, Params, Takes, Values
 from clfbench.components.memory import FEWER_ROWS, Need, Shape, beyond_allowance
+from clfbench.components.shared_fits import Predicted, SharesFits
 from clfbench.learn.kernels.parameters import not_positive_definite
 from clfbench.learn.parameters import Parameter, declared
 from clfbench.learn.svm.parameters import SVMParameters
@@ -23,12 +25,12 @@ def _of_estimator(params: Params) -> Params:
     return {key: value for key, value in params.items() if key != "probability"}
 
 
-class SVM(Component):
+class SVM(SharesFits, KernelClassifier):
     estimator = "clfbench.learn.svm.classifier.KernelSVM"
     parameters = {key: rule for key, rule in declared(SVMParameters).items() if key != "kernel"}
     parameters["probability"] = Parameter(False, lambda x: isinstance(x, bool), "true or false")
     space = {"C": C_GRID, "gamma": GAMMA_GRID}
-    takes = Takes(sparse=True, kernel=True)
+    takes = Takes(sparse=True)
     default_kernel = "rbf"
     on_kernel = ("landmarks",)
     shared = frozenset(space)

@@ -2,18 +2,19 @@
 
 from typing import Any
 
-from clfbench.components.classifiers.baseline import ROUNDS, boosted_size
+from clfbench.components.classifiers.baseline import ROUNDS, SharingBaseline, boosted_size
 from clfbench.components.classifiers.booster import Booster
 from clfbench.components.component import Values
 from clfbench.components.memory import Shape, most
 
 
-class XGBoost(Booster):
+class XGBoost(SharingBaseline, Booster):
     estimator = "xgboost.XGBClassifier"
     wrapper = "clfbench.learn.baselines.libraries.XGBoost"
     libraries = ("xgboost",)
     space = {"max_depth": (2, 6), "learning_rate": (0.1, 0.3), "n_estimators": ROUNDS}
     shared = frozenset({"n_estimators"})
+    shortcut = "clfbench.learn.baselines.libraries.predict_held_out"
     smaller = "Lower max_depth."
     aliases = {"learning_rate": "eta"}
 

@@ -2,13 +2,14 @@
 
 from typing import Any
 
-from clfbench.components.component import Component, Context, Params, Takes
+from clfbench.components.component import Context, Params, Takes
+from clfbench.components.step import Step
 from clfbench.errors import InputError, suggest
 from clfbench.learn.parameters import declared
 from clfbench.learn.preprocessing.parameters import CharactersParameters
 
 
-class CharacterFeatures(Component):
+class CharacterFeatures(Step):
     estimator = "clfbench.learn.preprocessing.characters.Characters"
     parameters = declared(CharactersParameters)
     takes = Takes(gaps=True, categories=True, sparse=True)

@@ -1,15 +1,16 @@
 """`normalize` and `standardize`."""
 
-from clfbench.components.component import Component, Takes
+from clfbench.components.component import Takes
+from clfbench.components.step import Step
 
 
-class Normalizing(Component):
+class Normalizing(Step):
     estimator = "clfbench.learn.preprocessing.scaling.Normalize"
     takes = Takes(gaps=True, sparse=True)
     uses_labels = False
 
 
-class Standardizing(Component):
+class Standardizing(Step):
     estimator = "clfbench.learn.preprocessing.scaling.Standardize"
     takes = Takes(gaps=True, sparse=True)
     uses_labels = False

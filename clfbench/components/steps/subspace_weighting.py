@@ -2,7 +2,8 @@
 
 from typing import TYPE_CHECKING, Any
 
-from clfbench.components.component import Component, Takes
+from clfbench.components.component import Takes
+from clfbench.components.step import Step
 from clfbench.learn.parameters import declared
 from clfbench.learn.preprocessing.parameters import WeightingParameters
 
@@ -10,15 +11,15 @@ if TYPE_CHECKING:
     from clfbench.components.details import FitView
 
 
-class Weighting(Component):
+class Weighting(Step):
     estimator = "clfbench.learn.preprocessing.weighting.SubspaceWeighting"
     parameters = declared(WeightingParameters)
     takes = Takes(sparse=True)
 
-    def takes_as_built(self, estimator: Any, n_columns: int) -> Takes:
+    def takes_sparse(self, estimator: Any, n_columns: int) -> bool:
         from clfbench.learn.kernels.distances import NARROW
 
-        return Takes(sparse=estimator.overlap != "leave_one_out" or n_columns <= NARROW)
+        return estimator.overlap != "leave_one_out" or n_columns <= NARROW
 
     def details(self, estimator: Any, view: "FitView") -> dict[str, Any]:
         return {"feature_weights": view.by_name(estimator.weights_)}

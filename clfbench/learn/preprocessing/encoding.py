@@ -24,6 +24,25 @@ def text_columns(X: Features) -> list[str]:
     return [name for name, dtype in X.dtypes.items() if dtype.kind not in "fiub"]
 
 
+def category_columns(X: Features) -> list[str]:
+    """Return the columns of categories: all that hold no numbers, free text or dates."""
+    others = {*free_text_columns(X), *date_columns(X)}
+    return [name for name in text_columns(X) if name not in others]
+
+
+def free_text_columns(X: Features) -> list[str]:
+    """Return the columns of the type "string". pandas' default, "str", counts as categories."""
+    kinds = X.dtypes.items() if isinstance(X, pd.DataFrame) else ()
+    return [
+        name for name, kind in kinds if isinstance(kind, pd.StringDtype) and kind.na_value is pd.NA
+    ]
+
+
+def date_columns(X: Features) -> list[str]:
+    kinds = X.dtypes.items() if isinstance(X, pd.DataFrame) else ()
+    return [name for name, kind in kinds if kind.kind == "M"]
+
+
 def quickest_form(X: Features) -> Features:
     """An all-numeric frame as an array, which is far quicker to cut into folds."""
     return X.to_numpy(float) if isinstance(X, pd.DataFrame) and not text_columns(X) else X

@@ -1,0 +1,77 @@
+"""The Classifier contract: what the runner knows of a classifier."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any
+
+from clfbench.components.component import Component, Takes, Values
+from clfbench.components.memory import Need, Shape
+
+if TYPE_CHECKING:
+    from clfbench.components.details import FitView
+
+
+class Classifier(Component):
+    """Describes a classifier. Subclass it, and add a line to the registry.
+
+    Only `estimator` is required::
+
+        class Ridge(Library):
+            estimator = "sklearn.linear_model.RidgeClassifier"
+            space = {"alpha": (1.0, 0.1, 10.0)}
+            preprocess = ("standardize",)
+            takes = Takes(sparse=True)
+
+    Use `Library` for another package's class, whose constructor declares its parameters, and this
+    class for an estimator of clfbench.learn. Add `SharesFits` if one fit can score many candidates.
+    """
+
+    takes = Takes()
+    preprocess: tuple[str, ...] = ("normalize",)  # its steps, if the config has none
+    warns_at_edge = False  # whether a choice at an end of `space` suggests a better one beyond
+    calibrates = False  # if so, it has the parameter `probability` and the hook `calibrator`
+    trains_by_epoch = False
+
+    def has_out_of_bag(self, estimator: Any) -> bool:
+        return False
+
+    def runs_in_threads(self, estimator: Any) -> bool:
+        return False
+
+    def takes_as_built(self, estimator: Any) -> Takes:
+        """Return what this estimator takes, where that depends on its parameters."""
+        return self.takes
+
+    def memory(self, shape: Shape, values: Values) -> Need:
+        """Return the least memory that a trial can run in."""
+        return Need(shape.working_copies(sparse=shape.stored is not None))
+
+    def details(self, estimator: Any, view: FitView) -> dict[str, Any]:
+        """Return keys for details.jsonl, from the fitted estimator."""
+        found: dict[str, Any] = {}
+        if (importances := getattr(estimator, "feature_importances_", None)) is not None:
+            found["feature_importances"] = view.by_name(importances)
+        if hasattr(estimator, "converged_"):
+            import numpy as np
+
+            found["converged"] = bool(np.all(estimator.converged_))
+        return found
+
+    def calibrator(self, held_out: Sequence[tuple[Any, Any, Any]]) -> Callable[[Any], Any]:
+        """Return a function that gives a fitted estimator a `predict_proba`."""
+        raise NotImplementedError
+
+    def warm_up(self) -> None:
+        """Compile what a fit needs, so that a trial's time-out does not count it."""
+
+
+class KernelClassifier(Classifier):
+    """Describes a classifier that a config can give a `kernel`."""
+
+    default_kernel: str | None = None
+    on_kernel: tuple[str, ...] = ()  # parameters of its own that a config writes on the kernel
+
+    def objection(self, kernel: str | None, values: Values) -> str | None:
+        """Say why it cannot go with this kernel, if it cannot."""
+        return None

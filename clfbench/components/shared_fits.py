@@ -1,0 +1,59 @@
+"""The optional contract of a classifier that can score many candidates from one fit."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Any
+
+from clfbench.components.component import Params, Predicted
+
+if TYPE_CHECKING:
+    import numpy as np
+
+
+class SharesFits:
+    """A mixin for a `Classifier`. It needs `shared` and `predict_many`; the rest is optional."""
+
+    shared: frozenset[str]  # the parameters that `predict_many` may vary
+
+    def predict_many(
+        self,
+        estimator: Any,
+        points: Sequence[Params],
+        X: Any,
+        y: np.ndarray,
+        held_out: Any,
+        with_scores: bool,
+    ) -> Iterable[Predicted | ValueError]:
+        """Answer for each point as `estimator.set_params(**point).fit(X, y)` would on `held_out`.
+
+        It is called once for each inner fold, with points that differ only in `shared`. An error
+        in a point's place leaves that point out.
+        """
+        raise NotImplementedError
+
+    def chains(self, points: Sequence[Params]) -> list[list[int]]:
+        """Group the places of `points`, so that an answer depends only on those before it.
+
+        `predict_many` may then be given just the start of some lists, and must answer to the same
+        bit. With no lists, it is always given all the points.
+        """
+        return []
+
+    def runs_in_threads(self, estimator: Any) -> bool:
+        """Say whether fits of it may run side by side in threads, and would gain by that."""
+        return False
+
+    def has_out_of_bag(self, estimator: Any) -> bool:
+        """Say whether its out-of-bag rows estimate the score that inner folds would."""
+        return False
+
+    def predict_out_of_bag(
+        self, estimator: Any, points: Sequence[Params], X: Any, y: np.ndarray, with_scores: bool
+    ) -> Iterable[Predicted | ValueError]:
+        """Answer for each row of X from the part of the model that did not see it.
+
+        It takes the place of the inner folds, but only where rows are independent and no step has
+        seen their labels. It is called only if `has_out_of_bag` holds for every candidate.
+        """
+        raise NotImplementedError

@@ -1,0 +1,43 @@
+"""The Step contract: what the runner knows of a preprocessing step."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Literal
+
+from clfbench.components.component import Component, Takes
+
+if TYPE_CHECKING:
+    from clfbench.components.details import FitView
+
+
+@dataclass(frozen=True)
+class StepInput:
+    """Which columns a step reads, and what it does with a gap in them."""
+
+    columns: Literal["numbers", "text", "all"] = "numbers"
+    gaps: Literal["refuses", "passes", "fills"] = "refuses"
+
+
+class Step(Component):
+    """Describes a preprocessing step. Subclass it, and add a line to the registry."""
+
+    takes = Takes()
+    uses_labels = True  # whether its `fit` looks at them
+
+    def takes_sparse(self, estimator: Any, n_columns: int) -> bool:
+        """Say whether this estimator keeps so many sparse columns sparse."""
+        return self.takes.sparse
+
+    def step_input(self, build: Callable[[], Any], sample: tuple[Any, Any] | None) -> StepInput:
+        """Return what it reads. `sample` is some training rows and their labels, to try it on."""
+        return StepInput(gaps="passes" if self.takes.gaps else "refuses")
+
+    def claimed_column(self, estimator: Any) -> str | None:
+        """Return the column that it turns into features before any other step runs."""
+        return None
+
+    def details(self, estimator: Any, view: FitView) -> dict[str, Any]:
+        """Return keys for details.jsonl, from the fitted estimator."""
+        return {}
