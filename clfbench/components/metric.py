@@ -31,6 +31,7 @@ class Metric:
     range: tuple[float, float] = (0, 1)
     reads: Reads = "labels"
     needs_positive: bool = False  # whether it is of the dataset's `positive` class
+    needs_order: bool = False  # whether it takes the order of the classes to mean something
     by_class: bool = False  # whether it is a mean over the classes that the test rows have
     description: str = ""  # a phrase for a paper, such as "the area under the ROC curve"
 

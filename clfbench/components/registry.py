@@ -55,6 +55,7 @@ METRICS = {
     "sensitivity": "clfbench.evaluation.metrics.of_labels:SENSITIVITY",
     "specificity": "clfbench.evaluation.metrics.of_labels:SPECIFICITY",
     "kappa": "clfbench.evaluation.metrics.of_labels:KAPPA",
+    "weighted_kappa": "clfbench.evaluation.metrics.of_labels:WEIGHTED_KAPPA",
     "g_mean": "clfbench.evaluation.metrics.of_labels:G_MEAN",
     "roc_auc": "clfbench.evaluation.metrics.of_scores:ROC_AUC",
     "average_precision": "clfbench.evaluation.metrics.of_scores:AVERAGE_PRECISION",

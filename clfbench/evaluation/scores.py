@@ -1,23 +1,39 @@
-"""A fitted classifier's scores, with a column for every class of the dataset."""
+"""A fitted classifier's scores, checked, with a column for every class of the dataset."""
 
+from copy import deepcopy
 from typing import Any
 
 import numpy as np
 
+_LARGEST = 1e300  # stands for a decision of infinity, which JSON cannot store
+
 
 def scores_of(classifier: Any, X: Any, n_classes: int) -> np.ndarray | None:
-    """Its probabilities where it has them, and else its `decision_function`."""
-    for method in ("predict_proba", "decision_function"):
-        if hasattr(classifier, method):
-            scores = np.asarray(getattr(classifier, method)(X), float)
-            trained = getattr(classifier, "classes_", np.arange(n_classes))
-            if len(trained) == (2 if scores.ndim == 1 else scores.shape[1]):
-                return for_all_classes(scores, trained, n_classes)
+    """Return its probabilities where it has them, and else its `decision_function`."""
+    trained = np.asarray(getattr(classifier, "classes_", np.arange(n_classes)))
+    shape = (np.shape(X)[0], len(trained))
+    if hasattr(classifier, "predict_proba"):
+        scores = np.array(classifier.predict_proba(deepcopy(X)), float)
+        if scores.shape != shape:
+            raise ValueError(
+                f"predict_proba returned the shape {scores.shape}. It must be {shape}: a row for "
+                "each row, and a column for each class."
+            )
+        return for_all_classes(scores, trained, n_classes)
+    if hasattr(classifier, "decision_function"):
+        scores = np.array(classifier.decision_function(deepcopy(X)), float)
+        if shape == (scores.shape if scores.ndim > 1 else (scores.size, 2)):  # and not by pair
+            return for_all_classes(scores.clip(-_LARGEST, _LARGEST), trained, n_classes)
     return None
 
 
 def for_all_classes(scores: np.ndarray, trained: np.ndarray, n_classes: int) -> np.ndarray:
-    """A class with no training rows has no score: NaN."""
+    """Check the scores, and add a column of NaN for each class that had no training rows."""
+    if not (finite := np.isfinite(scores).reshape(len(scores), -1).all(axis=1)).all():
+        raise ValueError(
+            f"The classifier's probabilities or scores are NaN or infinite for {(~finite).sum():,} "
+            f"of {len(finite):,} rows."
+        )
     if len(trained) == n_classes:
         return scores
     spread = np.full((len(scores), n_classes), np.nan)

@@ -22,6 +22,7 @@ from clfbench.evaluation.splitters.stratified import (
     nested_order,
 )
 from clfbench.notes import Note
+from clfbench.phrases import listing
 
 
 @dataclass(frozen=True, eq=False)
@@ -121,6 +122,10 @@ def notes_on_splits(dataset: Dataset, protocol: Protocol, splits: list[Split]) -
         yield note(
             f"protocol.label_noise is too small to change one of {fewest:,} labels", "notice"
         )
+    tested = np.unique(dataset.labels[np.concatenate([split.test for split in splits])])
+    if untested := [dataset.classes[at] for at in np.setdiff1d(dataset.labels, tested)]:
+        names = listing([f"'{name}'" for name in untested])
+        yield note(f"the scores leave out {names}, of which no split tests a row", "notice")
     unseen = (set(dataset.labels[s.test]) - set(dataset.labels[s.train]) for s in splits[:20])
     if absent := set().union(*unseen):
         yield note(

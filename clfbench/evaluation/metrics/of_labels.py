@@ -64,6 +64,14 @@ def _kappa(outcome: Outcome) -> float:
     return ratio(hits.sum() * n - by_chance, n * n - by_chance, reason)
 
 
+def _weighted_kappa(outcome: Outcome) -> float:
+    """A mistake weighs the square of the distance between the two classes' places."""
+    actual, predicted = outcome.actual, outcome.predicted
+    by_chance = actual.var() + predicted.var() + (actual.mean() - predicted.mean()) ** 2
+    reason = "all predictions and all test rows are of one class"
+    return 1 - ratio(np.mean((actual - predicted.astype(float)) ** 2), by_chance, reason)
+
+
 def _g_mean(outcome: Outcome) -> float:
     hits, actual, _ = outcome.counts()
     recalls = hits[actual > 0] / actual[actual > 0]
@@ -80,4 +88,5 @@ F1_MACRO = Metric(_f1_macro, by_class=True, description="the macro-averaged F1 s
 MCC = Metric(_mcc, range=(-1, 1), description="the Matthews correlation coefficient")
 SPECIFICITY = Metric(_specificity, needs_positive=True, description="specificity")
 KAPPA = Metric(_kappa, range=(-1, 1), description="Cohen's kappa")
+WEIGHTED_KAPPA = Metric(_weighted_kappa, range=(-1, 1), needs_order=True, description="quadratically weighted kappa")
 G_MEAN = Metric(_g_mean, by_class=True, description="the geometric mean of the classes' recalls")

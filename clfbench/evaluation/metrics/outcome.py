@@ -17,9 +17,10 @@ class Outcome:
     positive: int | None = None
     scores: np.ndarray | None = None
     probabilities: np.ndarray | None = None  # only where they are not the scores
+    classes: tuple[str, ...] = ()  # their names, which a user's metric may ask for
 
     def counts(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """For each class: its rows predicted rightly, its rows, and the rows given to it."""
+        """Return for each class: its rows predicted rightly, its rows, and the rows given to it."""
         hits = self.actual[self.actual == self.predicted]
         return (
             np.bincount(hits, minlength=self.n_classes),
@@ -28,7 +29,7 @@ class Outcome:
         )
 
     def ranking(self) -> np.ndarray:
-        """The scores; for two classes, as one vector toward class 1."""
+        """Return the scores; for two classes, as one vector toward class 1."""
         if self.scores is None:
             raise UndefinedMetricError("the classifier gives no scores")
         return self.scores[:, 1] if self.n_classes == self.scores.ndim == 2 else self.scores

@@ -23,6 +23,8 @@ if TYPE_CHECKING:
     from clfbench.config.experiment import Protocol
     from clfbench.data.dataset import Dataset
 
+_TURNS = 5  # a rare class is tested at least once in so many trials, which is the default number
+
 
 class Holdout(Stratified):
     def applies(self, dataset: Dataset, protocol: Protocol) -> bool:
@@ -34,11 +36,16 @@ class Holdout(Stratified):
         share, labels = protocol.test_size, dataset.labels[rows]
         assert share is not None
         rng = split_stream(protocol.seed, trial)
-        if dataset.groups is None:
+        groups = None if dataset.groups is None else dataset.groups[rows]
+        if groups is None:
             is_test = draw(labels, math.ceil(round(share * len(rows), 9)), rng)
         else:
             shares = np.array([1 - share, share])
-            is_test = deal_groups(labels, dataset.groups[rows], shares, rng) == 1
+            is_test = deal_groups(labels, groups, shares, rng) == 1
+        units = np.arange(len(rows)) if groups is None else groups
+        for label in _rare_classes(labels, units, share)[trial % _TURNS :: _TURNS]:
+            if not is_test[labels == label].any():
+                is_test |= _spare_unit(label, labels, units, is_test, rng)
         return [(rows[~is_test], rows[is_test])]
 
     def describe(self, protocol: Mapping[str, Any], source: Mapping[str, Any]) -> str:
@@ -47,3 +54,30 @@ class Holdout(Stratified):
             f"(seed {protocol['seed']}), with {percent(protocol['test_size'])} of the rows held "
             f"out for testing.{groups_sentence(source)}"
         )
+
+
+def _rare_classes(labels: np.ndarray, units: np.ndarray, share: float) -> list[int]:
+    """Return the classes whose share of a test set is under one row or group, by their first rows.
+
+    A class of a single row or group is not among them, as testing it would leave none to train on.
+    """
+    classes, first_rows = np.unique(labels, return_index=True)
+    counts = {label: len(np.unique(units[labels == label])) for label in classes}
+    in_order = classes[np.argsort(first_rows)]
+    return [label for label in in_order if counts[label] > 1 and round(counts[label] * share, 9) < 1]
+
+
+def _spare_unit(
+    label: int,
+    labels: np.ndarray,
+    units: np.ndarray,
+    is_test: np.ndarray,
+    rng: np.random.RandomState,
+) -> np.ndarray:
+    """Mark one of the class's rows or groups that training can spare without losing a class."""
+    own = units[labels == label]
+    for unit in own[rng.permutation(len(own))]:
+        marked = units == unit
+        if np.isin(labels[marked], labels[~is_test & ~marked]).all():
+            return marked
+    return np.zeros_like(is_test)
