@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
+from clfbench.components.classifier import Classifier
 from clfbench.config.document import FROM_SET, Document, Keys, parse_document
 from clfbench.config.methods import DEFAULT_CLASSIFIER, METHOD_KEYS, name_listed_methods
 from clfbench.config.parts import Given, written
@@ -70,9 +71,8 @@ def _implied(document: Document, keys: Keys) -> Any:
         return {}
     own = top["methods"][keys[1]] if len(keys) == 3 else {}
     classifier = own.get("classifier") or top.get("classifier") or DEFAULT_CLASSIFIER
-    component = registry.classifier(
-        written(document, Given(classifier, keys), "classifier").component.name
-    )
+    component = written(document, Given(classifier, keys), "classifier").component
+    assert isinstance(component, Classifier)
     usual = {
         "classifier": classifier,
         "preprocess": list(component.preprocess),
