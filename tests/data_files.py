@@ -60,7 +60,7 @@ def rows_of(dataset):
 
 
 def noted(dataset, *words):
-    return any(all(word in note for word in words) for note in dataset.notes)
+    return any(all(word in note.sentence for word in words) for note in dataset.notes)
 
 
 def brief(value):

@@ -1,5 +1,6 @@
 """One entry of a config's `dataset` list: a card's name, or a file and how to read it."""
 
+import re
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, Self, TypeVar
@@ -17,10 +18,17 @@ class Source(Dialect):
     test_path: Path | None = None
     label: Text | None = None
     positive: Text | None = None
+    order: Texts = ()  # of the classes
+    id: Text | None = None
     group: Text | None = None
+    group_pattern: Text | None = None  # its brackets hold the part of a cell that is the group
     time: Text | None = None
     drop: Texts = ()
     categorical: Texts = ()
+    text: Texts = ()
+    dates: Texts = ()
+    segments: Texts = ()
+    accept: Texts = ()  # the audit's findings that are harmless: columns, or "duplicates"
     merge_labels: bool = True
     classes: dict[Text, Text] = Field(default_factory=dict)  # from a label to its class's name
 
@@ -33,6 +41,23 @@ class Source(Dialect):
         if not isinstance(given, dict) or any(x in ("", None) for x in (*given, *given.values())):
             raise ValueError("give each label and its new name, as in {mild: ill, severe: ill}")
         return given
+
+    @field_validator("group_pattern")
+    @classmethod
+    def _one_bracket(cls, pattern: str | None) -> str | None:
+        advice = "Put round brackets around the group's part, as '(.+)_' takes 400 from 400_1"
+        try:
+            if pattern is None or re.compile(pattern).groups == 1:
+                return pattern
+        except re.error as error:
+            raise ValueError(f"this is no regular expression ({error}). {advice}") from None
+        raise ValueError(f"it needs exactly one pair of round brackets. {advice}")
+
+    @model_validator(mode="after")
+    def _pattern_has_a_group(self) -> Self:
+        if self.group_pattern and not self.group:
+            raise ValueError("`group_pattern` needs `group`, the column that it takes a part of")
+        return self
 
     @model_validator(mode="after")
     def _card_or_file(self) -> Self:

@@ -10,7 +10,7 @@ import pandas as pd
 
 from clfbench.data.cells import is_missing_number, quoted
 from clfbench.data.dataset import Dataset
-from clfbench.data.schema import listed
+from clfbench.data.naming import listed
 from clfbench.data.spellings import bare, meaning
 
 Suspect = Literal["id", "repeated id", "date"]
@@ -72,7 +72,10 @@ def is_imbalanced(dataset: Dataset) -> bool:
 def suspect_columns(dataset: Dataset) -> dict[str, Suspect]:
     if not isinstance(dataset.features, pd.DataFrame):
         return {}
-    found = {str(name): _suspect(str(name), column) for name, column in dataset.features.items()}
+    found = {
+        str(name): _suspect(str(name), column)
+        for name, column in dataset.features.select_dtypes(["number", "category"]).items()
+    }
     return {name: kind for name, kind in found.items() if kind}
 
 
@@ -131,7 +134,7 @@ def _telling_features(dataset: Dataset) -> list[str]:
 
 def _sampled_columns(dataset: Dataset, rows: np.ndarray) -> Iterable[tuple[str, np.ndarray, bool]]:
     if isinstance(dataset.features, pd.DataFrame):
-        for name, column in dataset.features.items():
+        for name, column in dataset.features.select_dtypes(["number", "category"]).items():
             is_text = isinstance(column.dtype, pd.CategoricalDtype)
             yield str(name), (column.cat.codes if is_text else column).to_numpy()[rows], is_text
         return

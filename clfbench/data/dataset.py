@@ -10,12 +10,13 @@ import pandas as pd
 from scipy import sparse
 
 from clfbench.config.dialect import Dialect
+from clfbench.notes import Note
 
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
     name: str
-    # A frame's columns are float64 (NaN where missing) or categorical text (NaN where missing).
+    # A frame's columns are float64, category, string (free text) or datetime64. Any may have gaps.
     features: pd.DataFrame | sparse.csr_matrix
     feature_names: tuple[str, ...]
     labels: np.ndarray  # indices into `classes`
@@ -26,13 +27,16 @@ class Dataset:
     is_test: np.ndarray | None  # with `test_path`: True for that file's rows, which come last
     checksum: str  # of the table, not of the file
     read_as: str  # one line on how the file was read
-    notes: tuple[str, ...]
+    notes: tuple[Note, ...]
     times: np.ndarray | None = None  # each row's rank in time; rows of one instant share it
     label: str = ""  # the label's column
     columns: tuple[str, ...] = ()  # all of the file's, in its order: also the label and the dropped
     dialect: Dialect | None = None  # how the file was read, as config keys
-    # By kind, those of the notes that void a result, and so go wherever it is shown.
-    warnings: Mapping[str, str] = field(default_factory=dict)
+    ordered: bool = False  # whether `classes` run from least to most
+    # For each column of dates, which part comes first in them, or "" if their spelling shows it.
+    date_orders: Mapping[str, str] = field(default_factory=dict)
+    ids: np.ndarray | None = None  # a different text for each row
+    segments: pd.DataFrame | None = None  # columns of a few texts (category), with no gaps
 
 
 def table_checksum(dataset: Dataset) -> str:
@@ -57,11 +61,18 @@ def table_checksum(dataset: Dataset) -> str:
         add_integers(integers)
     if dataset.times is not None:  # so that a table with no time keeps its checksum
         add_integers(dataset.times)
+    if dataset.ids is not None:
+        add_text(dataset.ids.tolist())
     if isinstance(dataset.features, pd.DataFrame):
         for _, column in dataset.features.items():
             if isinstance(column.dtype, pd.CategoricalDtype):
                 add_text(column.cat.categories.tolist())
                 add_integers(column.cat.codes.to_numpy())
+            elif isinstance(column.dtype, pd.StringDtype):
+                add_text(column.fillna("").tolist())
+            elif column.dtype.kind == "M":
+                add_text("dates")
+                add_integers(column.to_numpy("datetime64[us]").view(np.int64))
             else:
                 add_numbers(column.to_numpy())
     else:

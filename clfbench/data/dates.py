@@ -1,4 +1,4 @@
-"""Putting a column's dates or numbers in order, without guessing which part is the day."""
+"""Reading a column's dates, or ranking its times, without guessing which part is the day."""
 
 import datetime
 import re
@@ -21,6 +21,7 @@ _EAST_ASIAN = re.compile(r"(\d{4}) ?[年년] ?(\d\d?) ?[月월](?: ?(\d\d?) ?[�
 _SHORT_YEAR = re.compile(
     r"^(\d\d?[- /][^\W\d]{3,9}\.?[- /]|[^\W\d]{3,9}\.? \d\d?, )(\d\d)(?![\d:])"
 )
+_ISO_DIGITS = re.compile(r"(19|20)\d\d[01]\d[0-3]\d")
 _WEEK = re.compile(r"\d{4}-?W\d\d(-?\d)?")
 _YEAR = re.compile(r"(?<![-+:.\d])\d{4}|[-/.]\d{4}( |$)")
 _ZONE = re.compile(r":\d\d.*(Z|UTC|GMT|[-+]\d\d(:?\d\d)?)( \d{4})?$")
@@ -34,14 +35,37 @@ class BadTimeError(ValueError):
         self.index = index
 
 
+def read_dates(texts: Sequence[str], order: str = "") -> tuple[np.ndarray, str]:
+    """Return each text as a datetime64, in UTC if it has a zone, and which part comes first.
+
+    The `order`, such as "day first", is worked out unless it is given. It is "" for dates whose
+    spelling leaves no doubt, such as 2024-03-31.
+    """
+    plain = _digits_as_dates(texts) or [*map(_plain_date, texts)]
+    for at, text in enumerate(plain):
+        if is_number(text) and not _ISO_DIGITS.fullmatch(text):
+            raise BadTimeError(at, f"has {quoted(texts[at])}, which is no date. {_ISO}")
+    (found, first), *others = _instants_by_order(texts, plain, order).items()
+    for _, other in others:
+        if (first != other).any():
+            raise _in_doubt(texts, first, other)
+    return first.tz_localize(None).to_numpy("datetime64[us]"), found or order
+
+
 def rank_times(texts: Sequence[str], decimal: str | None) -> tuple[np.ndarray, str]:
-    """Each text's rank, equal for one instant, and any remark on how the texts were read."""
+    """Return each text's rank, equal for one instant, and any remark on how they were read."""
+    plain = _digits_as_dates(texts)
+    if not plain and sum(map(is_number, texts)) > len(texts) / 2:
+        return _rank_numbers(texts, decimal), ""
+    return _rank_dates(texts, plain or [*map(_plain_date, texts)])
+
+
+def _digits_as_dates(texts: Sequence[str]) -> list[str]:
+    """Respell dates that would pass for numbers, if all are such. Otherwise return nothing."""
     for pattern, spelling in ((_MONTH_AND_YEAR, r"\2-\1"), (_RUN_TOGETHER, r"\1/\2/\3")):
         if all(map(pattern.fullmatch, texts)):
-            return _rank_dates(texts, [pattern.sub(spelling, text) for text in texts])
-    if sum(map(is_number, texts)) > len(texts) / 2:
-        return _rank_numbers(texts, decimal), ""
-    return _rank_dates(texts, [*map(_plain_date, texts)])
+            return [pattern.sub(spelling, text) for text in texts]
+    return []
 
 
 def _ranks(values: np.ndarray | pd.Index) -> np.ndarray:
@@ -69,7 +93,7 @@ def _rank_numbers(texts: Sequence[str], decimal: str | None) -> np.ndarray:
 
 
 def _full_year(year: str) -> int:
-    """Two digits are read as POSIX reads them: from 1969 to 2068."""
+    """Read two digits as POSIX does: as a year from 1969 to 2068."""
     return int(year) if len(year) > 2 else 1969 + (int(year) - 69) % 100
 
 
@@ -84,7 +108,7 @@ def _plain_date(text: str) -> str:
 
 
 def _in_order(found: re.Match[str], order: str) -> str | None:
-    """The text with its three numbers in ISO's order. None if they are then no date."""
+    """Put the text's three numbers in ISO's order. Return None if they are then no date."""
     parts = found.group(1, 3, 4)
     year, month, day = (parts[at] for at in _ORDERS[order])
     if len(year) not in (2, 4):
@@ -97,13 +121,21 @@ def _in_order(found: re.Match[str], order: str) -> str | None:
     return f"{date} {rest.strip(' ,T')}".rstrip()
 
 
-def _readings(texts: Sequence[str], plain: list[str]) -> dict[str, dict[int, str | None]]:
-    """The orders of day, month and year that suit every date that is written as three numbers."""
+def _doubtful(plain: list[str]) -> dict[int, re.Match[str]]:
+    """Find the dates that are three numbers, of which the first is no full year."""
     matches = enumerate(map(_THREE_NUMBERS.search, plain))
-    doubtful = {at: found for at, found in matches if found and len(found[1]) < 4}
+    return {at: found for at, found in matches if found and len(found[1]) < 4}
+
+
+def _readings(
+    texts: Sequence[str], plain: list[str], known: str
+) -> dict[str, dict[int, str | None]]:
+    """Find the orders of day, month and year that suit every date written as three numbers."""
+    doubtful = _doubtful(plain)
     if not doubtful:
         return {"": {}}
-    every = {o: {at: _in_order(found, o) for at, found in doubtful.items()} for o in _ORDERS}
+    orders = [known] if known else _ORDERS
+    every = {o: {at: _in_order(found, o) for at, found in doubtful.items()} for o in orders}
     fitting = {order: dates for order, dates in every.items() if all(dates.values())}
     if not fitting:
         usual = max(every, key=lambda order: sum(map(bool, every[order].values())))
@@ -143,27 +175,38 @@ def _instants(texts: Sequence[str], dates: list[str]) -> pd.DatetimeIndex:
     return instants
 
 
-def _rank_dates(texts: Sequence[str], plain: list[str]) -> tuple[np.ndarray, str]:
-    readings = _readings(texts, plain)
-    (order, first), *others = (
-        (order, _instants(texts, [dates.get(at) or text for at, text in enumerate(plain)]))
-        for order, dates in readings.items()
+def _instants_by_order(
+    texts: Sequence[str], plain: list[str], known: str = ""
+) -> dict[str, pd.DatetimeIndex]:
+    return {
+        order: _instants(texts, [dates.get(at) or text for at, text in enumerate(plain)])
+        for order, dates in _readings(texts, plain, known).items()
+    }
+
+
+def _in_doubt(
+    texts: Sequence[str], first: pd.DatetimeIndex, other: pd.DatetimeIndex
+) -> BadTimeError:
+    at = int((first != other).argmax())
+    return BadTimeError(
+        at,
+        f"has {quoted(texts[at])}, which could be {_spoken(first[at])} or "
+        f"{_spoken(other[at])}, and no other row settles it. {_ISO}",
     )
+
+
+def _rank_dates(texts: Sequence[str], plain: list[str]) -> tuple[np.ndarray, str]:
+    (order, first), *others = _instants_by_order(texts, plain).items()
     ranks = _ranks(first)
     for _, other in others:
         if (ranks != _ranks(other)).any():
-            at = int((first != other).argmax())
-            raise BadTimeError(
-                at,
-                f"has {quoted(texts[at])}, which could be {_spoken(first[at])} or "
-                f"{_spoken(other[at])}, and no other row settles it. {_ISO}",
-            )
+            raise _in_doubt(texts, first, other)
     if others:
         return ranks, "does not show which part is the day, but each reading gives the same order."
     if not order:
         return ranks, ""
-    at = next(iter(readings[order]))
-    day = datetime.date.fromisoformat(str(readings[order][at])[:10])
+    at, found = next(iter(_doubtful(plain).items()))
+    day = datetime.date.fromisoformat(str(_in_order(found, order))[:10])
     return ranks, f"is read with the {order}: {quoted(texts[at])} is {_spoken(day)}."
 
 

@@ -1,6 +1,7 @@
 """From the label column's cells to classes."""
 
 import math
+from collections import Counter
 from collections.abc import Mapping, Sequence
 
 import numpy as np
@@ -9,10 +10,11 @@ import pandas as pd
 from clfbench.data import cells
 from clfbench.data.cells import fold, quoted
 from clfbench.data.columns import counts_of, recode, to_categories
-from clfbench.data.schema import listed
+from clfbench.data.naming import listed
 from clfbench.data.spellings import Vocabulary
 from clfbench.data.table import FileTable, as_text
 from clfbench.errors import InputError, suggest
+from clfbench.notes import Note
 
 _YES = {"1", "+1", "1.0", "+", "yes", "y", "true", "t", "positive", "pos"}
 _NO = {"0", "-1", "0.0", "-1.0", "-", "no", "n", "false", "f", "negative", "neg"}
@@ -57,10 +59,25 @@ def without_missing(column: pd.Categorical, training_rows: int) -> pd.Categorica
 
 
 def in_order(classes: Sequence[str]) -> tuple[str, ...]:
-    """By value if all are numbers, and else alphabetically, whatever the letter case."""
+    """Sort classes by value if all are numbers, and else alphabetically in any letter case."""
     if all(cells.to_number(text) is not None for text in classes):
         return tuple(sorted(classes, key=lambda text: (cells.to_number(text), text)))
     return tuple(sorted(classes, key=lambda text: (fold(text), text)))
+
+
+def in_given_order(order: Sequence[str], classes: Sequence[str], file: str) -> tuple[str, ...]:
+    """Sort the classes as the `order` key lists them. It must name each of them once."""
+    found = [find_class(name, "order", classes, {}, file) for name in order]
+    if twice := [name for name, count in Counter(found).items() if count > 1]:
+        raise InputError(f"{file}: `order` names {listed(twice)} more than once.")
+    if absent := [name for name in classes if name not in found]:
+        raise InputError(f"{file}: `order` leaves out {listed(absent)}. List every class.")
+    return tuple(found)
+
+
+def are_rising_numbers(classes: Sequence[str], decimal: str | None) -> bool:
+    numbers = [cells.to_number(text, decimal or ".") for text in classes]
+    return numbers == sorted(number for number in numbers if number is not None)
 
 
 def _misfit(table: FileTable, column: pd.Categorical) -> str:
@@ -99,8 +116,8 @@ def check_discrete(table: FileTable, name: str, column: pd.Categorical) -> None:
 
 def check_test_labels(
     tables: list[FileTable], classes: Sequence[str], trained: np.ndarray, tested: np.ndarray
-) -> list[str]:
-    """`trained` and `tested` count each class in the two files. Return any note."""
+) -> list[Note]:
+    """Check a test file's labels against training's, given each class's count in the two."""
     train, test = tables
     if not tested.any():
         raise InputError(f"{test.file}: no row has a label. Use `predict` for such a file.")
@@ -116,22 +133,22 @@ def check_test_labels(
         )
     if not new:
         return []
-    return [
+    sentence = (
         f"{test.file}: rows whose label training never saw, which no method can get right: "
         f"{tested[trained == 0].sum():,}, with {listed(new, 5)}. {remedy}"
-    ]
+    )
+    return [Note("labels", "", sentence, "notice")]
 
 
-def find_positive(
-    wanted: str, classes: Sequence[str], renames: Mapping[str, str], file: str
+def find_class(
+    wanted: str, key: str, classes: Sequence[str], renames: Mapping[str, str], file: str
 ) -> str:
-    """By a class's name, or by a label that `renames` gave another."""
+    """Find the class that a key names, by its name or by a label that `renames` gave another."""
     known = Vocabulary(classes, ".")
     found = known.find(wanted, ".") or known.find(renames.get(wanted, wanted), ".")
     if found is None:
         raise InputError(
-            f"{file}: `positive` names {quoted(wanted)}, which is no class. "
-            f"{suggest(wanted, classes)}"
+            f"{file}: `{key}` names {quoted(wanted)}, which is no class. {suggest(wanted, classes)}"
         )
     return found
 

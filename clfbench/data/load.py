@@ -19,6 +19,7 @@ from clfbench.data.locate import Copy, Progress, obtain
 from clfbench.data.readers import describe, read_table
 from clfbench.data.table import Column, FileTable, Request, as_text, join, text_column
 from clfbench.errors import DatasetUnavailableError, InputError, suggest
+from clfbench.notes import Note
 
 
 def source_for(text: str, settings: Iterable[str] = ()) -> Source:
@@ -38,13 +39,12 @@ def load_dataset(source: Source, progress: Progress | None = None) -> Dataset:
     table = read_table(source.path, request_for(source))
     read_test = partial(read_table, source.test_path) if source.test_path else None
     dataset = assemble(source, table, read_test)
-    warnings = result_warnings(dataset)
-    return replace(
-        dataset,
-        read_as=f"{describe(table)}; label {quoted(dataset.label)}",
-        notes=(*dataset.notes, *warnings.values(), *cautions(dataset)),
-        warnings=warnings,
-    )
+    found = [
+        *(Note("leak", dataset.name, s, "voids") for s in result_warnings(dataset).values()),
+        *(Note("columns", dataset.name, s, "notice") for s in cautions(dataset)),
+    ]
+    read_as = f"{describe(table)}; label {quoted(dataset.label)}"
+    return replace(dataset, read_as=read_as, notes=(*dataset.notes, *found))
 
 
 def load_copy(card: Card, copy: Copy, wanted: Source | None = None) -> Dataset:
@@ -71,15 +71,13 @@ def load_copy(card: Card, copy: Copy, wanted: Source | None = None) -> Dataset:
         )
     if wanted and wanted != Source(name=card.name):
         relabelled = wanted.label not in (None, card.label)
-        refined = Source(
-            name=card.name,
-            label=wanted.label or card.label,
-            positive=wanted.positive or (None if relabelled else card.positive),
-            group=wanted.group,
-            time=wanted.time,
-            classes=wanted.classes,
-            drop=card.drop + wanted.drop,
-            categorical=card.categorical + wanted.categorical,
+        refined = wanted.model_copy(
+            update={
+                "label": wanted.label or card.label,
+                "positive": wanted.positive or (None if relabelled else card.positive),
+                "drop": card.drop + wanted.drop,
+                "categorical": card.categorical + wanted.categorical,
+            }
         )
         dataset = _assemble_card(card, copy, refined)
     if copy.route == "shipped":

@@ -1,6 +1,7 @@
 """Which columns of a table are features, and how another file's rows are brought into line."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
@@ -9,8 +10,10 @@ from scipy import sparse
 from clfbench.config.dialect import Dialect
 from clfbench.data.cells import quoted
 from clfbench.data.columns import to_categories, to_numbers
+from clfbench.data.naming import listed
 from clfbench.data.spellings import Respeller
 from clfbench.data.table import ColumnIndex, FileTable, Request
+from clfbench.data.times import to_dates
 from clfbench.errors import InputError
 
 
@@ -23,18 +26,21 @@ class Schema:
     is_sparse: bool
     written: Dialect  # the training file's separator and decimal mark, where they are known
     may_retype: bool = True  # False for a saved model's
+    text: tuple[str, ...] = ()  # the features that are free text
+    dates: Mapping[str, str] = field(default_factory=dict)  # as `Dataset.date_orders`
 
     def request(self, dialect: Dialect, *text: str) -> Request:
         """What to ask a reader for, to get more rows of the same kind."""
-        categorical = set(self.categorical)
+        spelled = (*self.categorical, *self.text, *self.dates)
+        not_numbers = set(spelled)
         return Request(
             dialect,
             self.label,
-            (*self.categorical, *text),
+            (*spelled, *text),
             self.columns,
             self.features,
             training=self.written,
-            numbers=tuple(name for name in self.features if name not in categorical),
+            numbers=tuple(name for name in self.features if name not in not_numbers),
         )
 
     def features_of(
@@ -56,34 +62,33 @@ class Schema:
             matrix = _sparse_features(table, table.matrix, names)
             if self.is_sparse:
                 return matrix
-            if self.categorical:
+            if spelled := (*self.categorical, *self.text, *self.dates):
                 raise InputError(
                     f"{table.file}: a sparse file cannot hold the text of "
-                    f"{listed(self.categorical)}. Save it in the training file's format."
+                    f"{listed(spelled)}. Save it in the training file's format."
                 )
             return pd.DataFrame(matrix.toarray(), columns=list(self.features))
-        text = set(self.categorical)
+        categorical = set(self.categorical)
         columns = {}
         for feature, name in zip(self.features, names, strict=True):
-            if feature not in text:
+            if feature in self.dates:
+                columns[feature] = to_dates(table, name, self.dates[feature])[0]
+            elif feature in self.text:
+                columns[feature] = to_categories(table, name).astype("string")
+            elif feature in categorical:
+                columns[feature] = to_categories(table, name)
+                if respeller and feature in respeller.known:
+                    columns[feature] = respeller.respell(feature, columns[feature], table.dialect)
+            else:
                 columns[feature] = to_numbers(
                     table, name, self.written.decimal, may_retype=self.may_retype
                 )
-                continue
-            columns[feature] = to_categories(table, name)
-            if respeller and feature in respeller.known:
-                columns[feature] = respeller.respell(feature, columns[feature], table.dialect)
         frame = pd.DataFrame(columns, copy=False)
         if not self.is_sparse:
             return frame
         matrix = sparse.csr_matrix(frame.to_numpy())
         _check_finite(table, matrix, names)
         return matrix
-
-
-def listed(names: list[str] | tuple[str, ...], most: int = 20) -> str:
-    more = f" and {len(names) - most:,} more" if len(names) > most else ""
-    return ", ".join(map(quoted, names[:most])) + more
 
 
 def _sparse_features(

@@ -1,40 +1,45 @@
-"""A dataset's `time` column, as each row's rank in time."""
+"""Reading a dataset's `time` column as ranks, and its `dates` columns as dates."""
 
 import numpy as np
 import pandas as pd
 
 from clfbench.data.cells import is_missing_number, quoted
 from clfbench.data.columns import recode, to_categories
-from clfbench.data.dates import BadTimeError, rank_times
-from clfbench.data.table import ColumnIndex, FileTable, stack_text
+from clfbench.data.dates import BadTimeError, rank_times, read_dates
+from clfbench.data.row_keys import FileRows
+from clfbench.data.table import FileTable
 from clfbench.errors import InputError
+from clfbench.notes import Note
 
 
-def times_of(tables: list[FileTable], name: str, kept: np.ndarray, notes: list[str]) -> np.ndarray:
-    """For the `kept` rows of a training file and any test file, which must not go back in time."""
-    parts = [to_categories(t, ColumnIndex(t.names).named(name) or name) for t in tables]
-    cells = recode(stack_text(parts), lambda text: None if _is_no_time(text) else text)[kept]
-    rows, training_rows = np.flatnonzero(kept), len(tables[0].lines)
+def to_dates(table: FileTable, name: str, order: str = "") -> tuple[np.ndarray, str]:
+    """Return a column as datetime64, and which part of its dates comes first.
 
-    def place(at: int | np.intp) -> str:
-        row = int(rows[at])
-        return tables[0].place(row) if row < training_rows else tables[1].place(row - training_rows)
-
-    if (lacking := cells.codes < 0).any():
-        raise InputError(
-            f"{place(lacking.argmax())}: the time, column {quoted(name)}, is missing here (rows "
-            f"with none: {lacking.sum():,}). Give every row a time, or delete those rows."
-        )
-    codes, texts = pd.factorize(cells)  # in the file's order, so that the first fault is named
-    stored = isinstance(tables[0].columns[name], np.ndarray)
+    `order` is what the training file showed, such as "day first".
+    """
+    codes, texts = pd.factorize(_without_marks(to_categories(table, name)))
     try:
-        ranks, remark = rank_times(list(texts), "." if stored else tables[0].dialect.decimal)
+        dates, order = read_dates(list(texts), order)
+    except BadTimeError as error:
+        where = table.place(int(np.argmax(codes == error.index)))
+        raise InputError(f"{where}: column {quoted(name)}, under `dates`, {error}") from error
+    return np.append(dates, np.datetime64("NaT"))[codes], order
+
+
+def times_of(rows: FileRows, name: str, notes: list[Note]) -> np.ndarray:
+    """Rank the rows in time. A test file's rows must not be earlier than the training file's."""
+    cells, train, place = _without_marks(rows.cells(name)), rows.tables[0], rows.place
+    rows.check_filled(cells, name, "time")
+    codes, texts = pd.factorize(cells)  # in the file's order, so that the first fault is named
+    stored = isinstance(train.columns[name], np.ndarray)
+    try:
+        ranks, remark = rank_times(list(texts), "." if stored else train.dialect.decimal)
     except BadTimeError as error:
         where = place(np.argmax(codes == error.index))
         raise InputError(f"{where}: the time, column {quoted(name)}, {error}") from error
     if remark:
-        notes.append(f"the time, column {quoted(name)}, {remark}")
-    times, is_test = ranks[codes], rows >= training_rows
+        notes.append(Note("reading", "", f"the time, column {quoted(name)}, {remark}"))
+    times, is_test = ranks[codes], rows.is_test
     latest = times[~is_test].argmax()
     if (early := is_test & (times < times[latest])).any():
         raise InputError(
@@ -46,5 +51,5 @@ def times_of(tables: list[FileTable], name: str, kept: np.ndarray, notes: list[s
     return times
 
 
-def _is_no_time(text: str) -> bool:
-    return is_missing_number(text) or text == "NaT"
+def _without_marks(cells: pd.Categorical) -> pd.Categorical:
+    return recode(cells, lambda text: None if is_missing_number(text) or text == "NaT" else text)

@@ -1,0 +1,91 @@
+"""Matching the keys that give columns their roles to a table's columns."""
+
+from dataclasses import dataclass
+from itertools import combinations
+
+from clfbench.config.source import Source
+from clfbench.data.cells import quoted
+from clfbench.data.table import ColumnIndex, FileTable
+from clfbench.errors import InputError
+
+_SINGLE_KEYS = ("id", "group", "time")
+_LIST_KEYS = ("drop", "categorical", "text", "dates", "segments")
+_FEATURE_KINDS = ("categorical", "text", "dates")
+# The pairs of keys that contradict each other if they name one column.
+_CLASHES = (
+    *(("label", key) for key in (*_SINGLE_KEYS, "drop", "text", "dates", "segments")),
+    *combinations(_FEATURE_KINDS, 2),
+    *((key, kind) for key in ("id", "group", "drop") for kind in ("text", "dates")),
+    ("time", "text"),
+)
+
+
+@dataclass(frozen=True)
+class Roles:
+    """The columns that each key names, spelled as the table spells them."""
+
+    label: str
+    id: str | None
+    group: str | None
+    time: str | None
+    drop: tuple[str, ...]
+    categorical: tuple[str, ...]
+    text: tuple[str, ...]
+    dates: tuple[str, ...]
+    segments: tuple[str, ...]
+
+    @property
+    def of_rows(self) -> tuple[str, ...]:
+        """The columns that place a row: its id, group and time."""
+        return tuple(filter(None, (self.id, self.group, self.time)))
+
+    @property
+    def no_features(self) -> set[str]:
+        return {self.label, *self.of_rows, *self.drop} - set(self.dates)
+
+
+def spelled_columns(source: Source) -> tuple[str, ...]:
+    """Return the columns whose cells a reader must keep as they are written."""
+    single = filter(None, (source.id, source.group, source.time))
+    return (*single, *source.drop, *source.categorical, *source.text, *source.dates)
+
+
+def find_roles(source: Source, table: FileTable) -> Roles:
+    index, declared = ColumnIndex(table.names), table.declared
+    if declared.label_doubt and not source.label:
+        raise InputError(declared.label_doubt)
+    last = next((name for name in table.names[::-1] if name not in declared.ignored), None)
+    wanted = {key: [*filter(None, [getattr(source, key)])] for key in _SINGLE_KEYS}
+    wanted |= {key: getattr(source, key) for key in _LIST_KEYS}
+    wanted["label"] = [source.label or declared.label or last or table.names[-1]]
+    found = {
+        key: tuple(dict.fromkeys(index.find(name, key, table.file, table.guess) for name in names))
+        for key, names in wanted.items()
+    }
+    _check_clashes(found, table, label_is_named=bool(source.label or declared.label))
+    return Roles(
+        label=found["label"][0],
+        **{key: next(iter(found[key]), None) for key in _SINGLE_KEYS},  # type: ignore[arg-type]
+        **{key: found[key] for key in _LIST_KEYS},  # type: ignore[arg-type]
+    )
+
+
+def _check_clashes(
+    found: dict[str, tuple[str, ...]], table: FileTable, label_is_named: bool
+) -> None:
+    for first, second in _CLASHES:
+        for name in sorted(set(found[first]) & set(found[second])):
+            role = "the label" if first == "label" else f"under `{first}`"
+            if first == "label" and not label_is_named:
+                role += " (the last column, as no `label` is given)"
+            raise InputError(
+                f"{table.file}: {quoted(name)} is {role}, and is also under `{second}`. "
+                "Change one of the two."
+            )
+    in_matrix = set(table.matrix_names)
+    for key, names in found.items():
+        if key != "drop" and (numbers := in_matrix.intersection(names)):
+            raise InputError(
+                f"{table.file}: {quoted(min(numbers))} is one of this sparse file's numbers, so it "
+                f"cannot be under `{key}`."
+            )

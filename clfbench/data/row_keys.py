@@ -1,0 +1,150 @@
+"""Reading what the keys `id`, `group` and `segments` say of each row."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from clfbench.data import labels
+from clfbench.data.cells import is_missing_number, number_text, quoted, to_number
+from clfbench.data.columns import recode, to_categories
+from clfbench.data.spellings import Respeller, equated, merge_spellings
+from clfbench.data.table import ColumnIndex, FileTable, stack_text
+from clfbench.errors import InputError
+from clfbench.notes import Note
+
+_MOST_SEGMENTS = 50  # of a column of words
+_MOST_NUMBER_SEGMENTS = 10  # more different numbers are cut at their quartiles
+EMPTY_SEGMENT = "(empty)"
+
+
+@dataclass(frozen=True, eq=False)
+class FileRows:
+    """The rows that have a label, of a training file and then of any test file."""
+
+    tables: list[FileTable]
+    kept: np.ndarray  # for every row of the files
+
+    @property
+    def is_test(self) -> np.ndarray:
+        return np.flatnonzero(self.kept) >= len(self.tables[0].lines)
+
+    @property
+    def in_file(self) -> np.ndarray:
+        """Each row's place among the data rows of its own file."""
+        return np.flatnonzero(self.kept) - self.is_test * len(self.tables[0].lines)
+
+    def place(self, row: int | np.intp) -> str:
+        return self.tables[int(self.is_test[row])].place(self.in_file[row])
+
+    def cells(self, name: str) -> pd.Categorical:
+        return stack_text(column_of_each(self.tables, name))[self.kept]
+
+    def check_filled(self, cells: pd.Categorical, name: str, role: str) -> None:
+        if (empty := cells.codes < 0).any():
+            raise InputError(
+                f"{self.place(empty.argmax())}: the {role}, column {quoted(name)}, is missing here "
+                f"(rows with none: {empty.sum():,}). Give every row one, or delete those rows."
+            )
+
+
+def column_of_each(tables: list[FileTable], name: str) -> list[pd.Categorical]:
+    return [to_categories(table, ColumnIndex(table.names).named(name) or name) for table in tables]
+
+
+def in_one_spelling(
+    tables: list[FileTable], name: str, parts: list[pd.Categorical]
+) -> tuple[pd.Categorical, list[list[str]]]:
+    """Join each file's part of a column. Also return the sets of spellings that were made one."""
+    train, *tests = parts
+    decimal = tables[0].dialect.decimal
+    respeller = Respeller({name: train.categories}, decimal)
+    tests = [respeller.respell(name, test, tables[1].dialect) for test in tests]
+    column, merged = merge_spellings(stack_text([train, *tests]), len(train), decimal or ".")
+    return column, [*merged, *respeller.examples.values()]
+
+
+def ids_of(rows: FileRows, name: str) -> np.ndarray:
+    cells = rows.cells(name)
+    rows.check_filled(cells, name, "id")
+    if (again := pd.Series(cells.codes).duplicated().to_numpy()).any():
+        second = again.argmax()
+        first = np.argmax(cells.codes == cells.codes[second])
+        raise InputError(
+            f"{rows.place(second)}: the id {quoted(cells[second])}, of column {quoted(name)}, is "
+            f"also at {rows.place(first)}. Give each row its own id. If these rows are of one "
+            "subject, name the column as the `group` instead."
+        )
+    return np.asarray(cells, dtype=object)
+
+
+def groups_of(rows: FileRows, name: str, pattern: str | None, notes: list[Note]) -> np.ndarray:
+    """Number each row's group. With a `pattern`, the group is the part of the cell it brackets."""
+    parts = column_of_each(rows.tables, name)
+    whole = stack_text(parts)[rows.kept]
+    rows.check_filled(whole, name, "group")
+    if pattern:
+        parts = [id_parts(part, pattern) for part in parts]
+    joined, merged = in_one_spelling(rows.tables, name, parts)
+    cells, is_test = joined[rows.kept], rows.is_test
+    if (unmatched := cells.codes < 0).any():
+        raise InputError(
+            f"{rows.place(unmatched.argmax())}: `group_pattern` finds no group in "
+            f"{quoted(whole[unmatched.argmax()])}, of column {quoted(name)}. Change the pattern."
+        )
+    if (shared := is_test & np.isin(cells.codes, cells.codes[~is_test])).any():
+        raise InputError(
+            f"{rows.place(shared.argmax())}: the group {quoted(cells[shared.argmax()])}, of column "
+            f"{quoted(name)}, is also in {rows.tables[0].file} (groups in both files: "
+            f"{len(np.unique(cells.codes[shared])):,}). Keep each group in one file. To test on "
+            "groups that training has seen, leave `group` out, and list the column under `drop` "
+            "and `accept`."
+        )
+    if merged:
+        sentence = f"groups that differ only in spelling are one group: {equated(merged)}."
+        notes.append(Note("reading", "", sentence))
+    return pd.factorize(cells.codes)[0].astype(np.int64)
+
+
+def id_parts(cells: pd.Categorical, pattern: str) -> pd.Categorical:
+    """Replace each cell by the part that `pattern` brackets, or by a gap if it has none."""
+    search = re.compile(pattern).search
+    return recode(cells, lambda text: (found[1] or None) if (found := search(text)) else None)
+
+
+def segments_of(rows: FileRows, names: tuple[str, ...]) -> pd.DataFrame:
+    return pd.DataFrame({name: _segments(rows, name) for name in names})
+
+
+def _segments(rows: FileRows, name: str) -> pd.Categorical:
+    joined, _ = in_one_spelling(rows.tables, name, column_of_each(rows.tables, name))
+    cells = joined[rows.kept].remove_unused_categories()
+    decimal = rows.tables[0].dialect.decimal or "."
+    numbers = {t: to_number(t, decimal) for t in cells.categories if not is_missing_number(t)}
+    if len(numbers) > _MOST_NUMBER_SEGMENTS and None not in numbers.values():
+        cells = _quarters(cells, numbers)
+    elif len(cells.categories) > _MOST_SEGMENTS:
+        raise InputError(
+            f"{rows.tables[0].file}: `segments` names {quoted(name)}, which has "
+            f"{len(cells.categories):,} different values. Name a column of numbers, or one of at "
+            f"most {_MOST_SEGMENTS} values."
+        )
+    else:
+        cells = cells.reorder_categories(labels.in_order(list(cells.categories)))
+    if cells.isna().any():
+        cells = cells.set_categories(dict.fromkeys([*cells.categories, EMPTY_SEGMENT]))
+        cells = cells.fillna(EMPTY_SEGMENT)
+    return cells
+
+
+def _quarters(cells: pd.Categorical, numbers: Mapping[str, float | None]) -> pd.Categorical:
+    """Cut numbers at their quartiles, and name each part after its least and greatest."""
+    values = pd.Series(cells.astype(object)).map(numbers).astype(float)
+    edges = values.quantile([0.25, 0.5, 0.75], interpolation="lower")
+    quarter = pd.Series(np.searchsorted(edges, values)).where(values.notna())
+    names = values.groupby(quarter).apply(
+        lambda part: " to ".join(map(number_text, sorted({part.min(), part.max()})))
+    )
+    return pd.Categorical(quarter.map(names), list(names))
