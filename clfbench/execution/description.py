@@ -9,10 +9,10 @@ from clfbench.config.experiment import Experiment
 from clfbench.config.search import HALVING_ROWS, tuner_name
 from clfbench.data.dataset import Dataset
 from clfbench.evaluation.preflight import Checked
-from clfbench.evaluation.splits import Split, split_notes, splitter_for
-from clfbench.learn.preprocessing.encoding import text_columns
+from clfbench.evaluation.splits import Split, notes_on_splits, splitter_for
+from clfbench.notes import Note
 from clfbench.phrases import counted
-from clfbench.store.results import MANY_DUPLICATES, DatasetInfo
+from clfbench.store.results import DatasetInfo
 
 
 def describe_dataset(
@@ -20,14 +20,23 @@ def describe_dataset(
 ) -> DatasetInfo:
     name, splitter = splitter_for(dataset, experiment.protocol)
     share, duplicates = _duplicates(dataset, splits)
-    notes = [
+    sentences = {
+        "encoding": _encoding_notes(experiment, dataset, checks),
+        "search": _search_notes(experiment, splits),
+        "method": (note for check in checks for note in check.notes),
+    }
+    findings = [
         *dataset.notes,
-        *_encoding_notes(experiment, dataset, checks),
-        *(note for check in checks for note in check.notes),
-        *split_notes(dataset, experiment.protocol, splits),
-        *_search_notes(experiment, splits),
-        *([duplicates] if share else []),
+        *(
+            each if isinstance(each, Note) else Note(kind, dataset.name, each)
+            for kind, said in sentences.items()
+            for each in said
+        ),
+        *notes_on_splits(dataset, experiment.protocol, splits),
     ]
+    if share:
+        weight = "voids" if share >= 0.05 else "detail"
+        findings.append(Note("duplicates", dataset.name, duplicates, weight))
     return DatasetInfo(
         checksum=dataset.checksum,
         classes=list(dataset.classes),
@@ -37,11 +46,7 @@ def describe_dataset(
         split=name,
         dependence=splitter.dependence,
         n_splits=len(splits),
-        notes=notes,
-        warnings={
-            **dataset.warnings,
-            **({"duplicates": duplicates} if share >= MANY_DUPLICATES else {}),
-        },
+        findings=list(dict.fromkeys(findings)),
     )
 
 
@@ -50,7 +55,7 @@ def _encoding_notes(
 ) -> Iterator[str]:
     X = dataset.features
     if isinstance(X, pd.DataFrame):
-        gaps = int(X.drop(columns=text_columns(X)).isna().to_numpy().sum())
+        gaps = int(X.select_dtypes("number").isna().to_numpy().sum())
     else:
         gaps = int(np.isnan(X.data).sum())
     has_own_steps = any(step.is_imported for each in experiment.methods for step in each.preprocess)
