@@ -6,15 +6,16 @@ There is no fast-math unless a function asks, so a vectorised loop rounds as a p
 import hashlib
 import re
 from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
 from numba.core import event
+from numba.core.ccallback import CFunc
 from numba.extending import register_jitable
 
 from clfbench.learn import clock, compile_notice
+from clfbench.learn.compile_cache import enable_cache
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -50,28 +51,31 @@ def _digest() -> str:
 _DIGEST = _digest()
 
 
-def _cached(decorator: Callable[..., Any], function: Any, **options: Any) -> Any:
+def _versioned(function: Any) -> Any:
     # numba's cache misses a change to a callee in another file; a new name makes it recompile.
     function.__qualname__ = f"{function.__name__}_{_DIGEST}"
-    options |= {"error_model": "numpy"}
-    try:
-        return decorator(cache=True, **options)(function)
-    except RuntimeError:  # neither the install nor the user's cache folder can be written
-        return decorator(**options)(function)
+    return function
 
 
 def compiled(function: F) -> F:
-    """For a function that Python calls with arrays. native/ has a kind that compiles sooner."""
-    return cast(F, _cached(numba.njit, function, nogil=True, no_cfunc_wrapper=True))
+    """Compile a function that Python calls with arrays. native/ has a kind that compiles sooner."""
+    decorator = numba.njit(error_model="numpy", nogil=True, no_cfunc_wrapper=True)
+    dispatcher = decorator(_versioned(function))
+    enable_cache(dispatcher)
+    return cast(F, dispatcher)
 
 
-def c_function(function: Callable[..., None], signature: Any) -> Any:
-    """Compile now, for this signature."""
-    return _cached(partial(numba.cfunc, signature), function, _nrt=False, no_rewrites=True)
+def c_function(function: Callable[..., None], signature: Any) -> CFunc:
+    """Compile a function now, for this signature, so that it can be called by its address."""
+    options = {"error_model": "numpy", "_nrt": False, "no_rewrites": True}
+    callback = CFunc(_versioned(function), (signature.args, signature.return_type), {}, options)
+    enable_cache(callback)
+    callback.compile()
+    return callback
 
 
 def inner(function: F, **options: Any) -> F:
-    """For a function that only compiled code calls, and that allocates nothing.
+    """Compile a function that only compiled code calls, and that allocates nothing.
 
     It is compiled without reference counts, which on small data cost more than the arithmetic.
     """
@@ -79,5 +83,5 @@ def inner(function: F, **options: Any) -> F:
 
 
 def inner_sum(function: F) -> F:
-    """As `inner`, and its sum may be reordered so that it is vectorised."""
+    """Compile as `inner` does, but let sums be reordered so that they are vectorised."""
     return inner(function, fastmath={"reassoc"})
