@@ -7,7 +7,7 @@ PROCESS = Path("/proc/self")
 
 
 def memory_limits() -> Iterator[int]:
-    """In bytes, of this process's group and of each group above it. Other systems have none."""
+    """Yield the limit in bytes of this process's group and of each above it. Only Linux has any."""
     groups: dict[str, PurePosixPath] = {}
     for line in _lines(PROCESS / "cgroup"):
         _, controllers, path = line.split(":", 2)

@@ -24,7 +24,7 @@ _SHUFFLES = 3
 def permutation_importance(
     fitted: Fitted, dataset: Dataset, test: Rows, metric: Metric, seed: int
 ) -> dict[str, float]:
-    """How much worse the metric gets when one column is shuffled, averaged over the shuffles."""
+    """Return how much worse the metric gets when each column is shuffled, on average."""
     rng = np.random.RandomState(seed)
     test = test.take(np.sort(rng.permutation(len(test.y))[:_MOST_ROWS]))
     orders = [rng.permutation(len(test.y)) for _ in range(_SHUFFLES)]

@@ -11,7 +11,7 @@ def working_seconds() -> float:
 
 
 def stop() -> None:
-    """Calls may nest, each matched by one to `resume`."""
+    """Stop this thread's clock. Calls may nest, each matched by one to `resume`."""
     _own.depth = getattr(_own, "depth", 0) + 1
     if _own.depth == 1:
         _own.stopped_at = working_seconds()

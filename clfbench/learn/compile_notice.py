@@ -1,4 +1,4 @@
-"""Word that this package's loops are being compiled, for whoever is kept waiting by that."""
+"""Tell whoever is kept waiting that this package's loops are being compiled."""
 
 from collections.abc import Callable
 
@@ -6,7 +6,7 @@ _listeners: list[Callable[[], None]] = []
 
 
 def listen(listener: Callable[[], None]) -> None:
-    """It is called once, when compiling next begins. Loading from the cache is not compiling."""
+    """Call `listener` once, when compiling next begins. Loading from the cache does not count."""
     _listeners.append(listener)
 
 

@@ -66,7 +66,7 @@ def flag(default: bool) -> Any:
 
 
 def seed() -> Any:
-    """Left out of a config, it comes from the trial."""
+    """Declare a random seed. Left out of a config, it comes from the trial."""
 
     def accepts(value: Any) -> bool:
         given = isinstance(value, Integral) and int(value) >= 0
@@ -85,7 +85,7 @@ def class_weights() -> Any:
 
 
 def declared(kind: type) -> dict[str, Parameter]:
-    """The parameters that this class itself declares, without those of its bases."""
+    """Return the parameters that this class itself declares, without those of its bases."""
     own = get_annotations(kind)
     return {each.name: each.metadata["rule"] for each in fields(kind) if each.name in own}
 

@@ -16,7 +16,7 @@ def require(holds: bool, name: str, value: Any, wanted: str) -> None:
 
 
 def checked_rows(estimator: Any, X: Any, *, reset: bool, gaps: bool = False) -> Matrix:
-    """scikit-learn's `validate_data`, which is skipped for rows that it would only pass.
+    """Validate X as scikit-learn's `validate_data` does, but pass a plain finite array at once.
 
     Its checks take longer than the scaling of a small fold.
     """

@@ -13,7 +13,7 @@ from clfbench.learn.adaptive.pool import exponential_ridge, gaussian_svm
 from clfbench.learn.adaptive.scales import fit_scales
 from clfbench.learn.adaptive.solvers import solve_squared_hinge
 from clfbench.learn.adaptive.stacking import (
-    fit_sharpness,
+    fit_inverse_temperature,
     probabilities,
     stack,
     with_absent_classes,
@@ -121,11 +121,11 @@ def test_consistent_pairwise_odds_give_back_their_probabilities():
     assert probabilities(outputs, 3, pairwise=True)[0] == pytest.approx(truth)
 
 
-def test_sharpness_is_recovered():
+def test_the_inverse_temperature_is_recovered():
     random = np.random.default_rng(0)
     outputs = random.normal(size=(5000, 1))
     labels = (random.random(5000) > special.expit(2.5 * outputs[:, 0])).astype(int)
-    assert fit_sharpness(outputs, labels, pairwise=True) == pytest.approx(2.5, rel=0.1)
+    assert fit_inverse_temperature(outputs, labels, pairwise=True) == pytest.approx(2.5, rel=0.1)
 
 
 def test_stacking_recovers_a_mixture():

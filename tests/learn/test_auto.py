@@ -95,7 +95,7 @@ def test_boosters_take_codes_as_categories_and_rare_levels_share_one():
     _, views = fit_views(Columns(labels[:, None] / 2, [names]), labels, [])
     assert views.is_code.tolist() == [False, True, False]
     assert np.unique(views.trees[:, 1]).tolist() == list(range(255))
-    table = learners.Table(views.trees, labels, views.is_code)
+    table = learners.LearnerInput(views.trees, labels, views.is_code)
     fold = folds.Fold(np.arange(40), np.arange(40, 50))
     assert learners.BOOSTERS[0].fit(table, fold, 1, 0).is_categorical_.tolist() == [0, 1, 0]
 

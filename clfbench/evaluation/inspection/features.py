@@ -23,7 +23,7 @@ class FeatureProfile:
 
 
 def normalized(dataset: Dataset, fit_on: np.ndarray, rows: np.ndarray) -> Matrix:
-    """`rows` as a method's default preprocessing, fitted on `fit_on`, gives them."""
+    """Return `rows` encoded and normalized, with both steps fitted on the rows `fit_on`."""
     encoder = Encoder().fit(train := take(dataset.features, fit_on))
     scaler = Normalize().fit(encoder.transform(train))
     return scaler.transform(encoder.transform(take(dataset.features, rows)))
@@ -32,7 +32,7 @@ def normalized(dataset: Dataset, fit_on: np.ndarray, rows: np.ndarray) -> Matrix
 def profile_features(
     X: Matrix, labels: np.ndarray, names: tuple[str, ...], **readings: str
 ) -> FeatureProfile:
-    """`X` is normalized. `readings` are SubspaceWeighting's `overlap` and `entropy`."""
+    """Measure each feature of a normalized X. `readings` are SubspaceWeighting's parameters."""
     weighting = SubspaceWeighting().set_params(**readings).fit(X, labels)
     if isinstance(X, np.ndarray):
         variance = X.var(axis=0)

@@ -1,4 +1,4 @@
-"""Fitting a config's methods on its first split, for the pictures that need a live model."""
+"""Fit a config's methods on its first split, for the pictures that need a live model."""
 
 import warnings
 from collections.abc import Sequence
@@ -55,7 +55,10 @@ def decision_regions(
     methods: Sequence[Method],
     features: tuple[str, str] | None,
 ) -> Plane:
-    """Methods see only the two axes: a slice through a wider model would misplace the points."""
+    """Fit each method on two axes of the data, and predict the class of every pixel.
+
+    Methods see only those axes: a slice through a wider model would misplace the points.
+    """
     split = _first_split(
         experiment, dataset, min(experiment.protocol.max_rows or MOST_ROWS, MOST_ROWS)
     )

@@ -36,11 +36,11 @@ class Separation:
 
     @property
     def repetition(self) -> float:
-        """1 − distinct distances / pairs."""
+        """The share of pairs that repeat a distance: 1 − distinct distances / pairs."""
         return 1 - len(np.unique(self.pairs.round(10))) / len(self.pairs)
 
     def sparsity(self, gamma: float | None = None) -> float:
-        """The share of the RBF kernel's values near 0. By default γ = 1 / the mean distance."""
+        """Return the share of RBF kernel values near 0. By default γ = 1 / the mean distance."""
         gamma = gamma or 1 / (float(self.pairs.mean()) or 1.0)
         return float(np.mean(np.exp(-gamma * self.pairs) < NEAR_ZERO))
 
@@ -48,7 +48,10 @@ class Separation:
 def separations(
     train: Matrix, train_labels: np.ndarray, rows: Matrix, labels: np.ndarray
 ) -> dict[str, Separation]:
-    """Of `rows`, under each distance fitted on `train`. "paper" is weighting and reweighted L1."""
+    """Measure how each distance, fitted on `train`, separates the classes of `rows`.
+
+    "paper" is subspace weighting with the reweighted L1 distance.
+    """
     found = {
         name: Separation.of(fit_distance(name, train, train_labels)(rows, rows), labels)
         for name in ("sqeuclidean", "mixed", "reweighted_l1")

@@ -35,12 +35,12 @@ class Space:
 
 @dataclass(eq=False)
 class Member:
-    """One term of the average."""
+    """One kernel machine of the weighted average, with its feature space."""
 
     family: str
     space: Space
     machine: Machine
-    sharpness: float
+    sharpness: float  # the inverse temperature; saved models hold it under this name
     weight: float
 
 
@@ -51,12 +51,12 @@ def fit_members(
     landmarks: int,
     maps: Maps,
 ) -> tuple[list[Member], np.ndarray]:
-    """The candidates fitted on all of `rows`, and the places of the rows that they refer to."""
+    """Fit the candidates on all of `rows`. Return them, and the indices of their support rows."""
     fitted = fit_candidates(chosen, rows, rows[np.arange(0)], landmarks, maps)
-    members = [
-        Member(c.family, Space(scales[POOL[c.family].scale], transform), m, c.sharpness, c.weight)
-        for c, (transform, m, _) in zip(chosen, fitted, strict=True)
-    ]
+    members = []
+    for each, (transform, machine, _) in zip(chosen, fitted, strict=True):
+        space = Space(scales[POOL[each.family].scale], transform)
+        members.append(Member(each.family, space, machine, each.inverse_temperature, each.weight))
     used = np.unique(np.concatenate([np.arange(0), *(each.machine.support for each in members)]))
     for member in members:
         member.machine.support = used.searchsorted(member.machine.support)
@@ -66,7 +66,7 @@ def fit_members(
 def weighted_sum(
     members: Sequence[Member], support_rows: np.ndarray, X: np.ndarray, n_classes: int
 ) -> np.ndarray:
-    """Of the members' probabilities."""
+    """Return the weighted sum of the members' class probabilities."""
     total = np.zeros((len(X), n_classes))
     for member in members:
         machine = member.machine
@@ -112,8 +112,9 @@ class AdaptiveKernelClassifier(AdaptiveParameters, ClassifierMixin, BaseEstimato
         groups: ArrayLike | None = None,
         times: ArrayLike | None = None,
     ) -> Self:
-        """Rows with the same value in `groups` stay on one side of every inner split.
+        """Choose and fit the members.
 
+        Rows with the same value in `groups` stay on one side of every inner split.
         With `times`, which are any values that can be sorted, every inner split trains on the past.
         """
         check_parameters(self, AdaptiveParameters)
@@ -150,7 +151,7 @@ class AdaptiveKernelClassifier(AdaptiveParameters, ClassifierMixin, BaseEstimato
         return self.classes_[likeliest]
 
     def learned_distances(self, X: ArrayLike) -> np.ndarray:
-        """The square matrix of √(Δᵀ G Δ) between the rows of X, on the scale of ranks.
+        """Return the matrix of √(Δᵀ G Δ) between the rows of X, on the scale of ranks.
 
         G was learned from the training rows, and is scaled so that their mean square distance is 1.
         """

@@ -26,7 +26,7 @@ Solution = tuple[sparse.csr_matrix, np.ndarray]  # coefficients, a row an output
 
 @dataclass(eq=False)
 class Machine:
-    """Outputs K(x, support)·coefᵀ + intercept: one for each class, or for each pair of them."""
+    """A fitted kernel model: K(x, support)·coefᵀ + intercept for each class or pair of classes."""
 
     kernel: Kernel
     pairwise: bool
@@ -39,7 +39,7 @@ class Machine:
         return row_blocks(n_rows, max(n_features, len(self.support), len(self.intercept)))
 
     def outputs(self, gram: np.ndarray) -> np.ndarray:
-        """From kernel values with a row for each support row."""
+        """Return the outputs, given kernel values with a row for each support row."""
         shape = len(self.intercept), len(self.support)
         return (sparse.csr_matrix(tuple(self.coef), shape) @ gram).T + self.intercept
 
@@ -55,7 +55,7 @@ def fit_machines(
     held_out: np.ndarray,
     landmarks: int,
 ) -> Iterator[tuple[Machine, np.ndarray]]:
-    """A machine for each recipe and penalty in turn, with its outputs on the rows `held_out`."""
+    """Yield a machine for each recipe and penalty, with its outputs on the rows `held_out`."""
     exact_rows = EXACT_PER_LANDMARK * landmarks
     stored: dict[Distance, tuple[np.ndarray, np.ndarray]] = {}
     for recipe in recipes:
@@ -107,7 +107,7 @@ def _ridges(gram: np.ndarray, labels: np.ndarray, penalties: Sequence[float]) ->
 def _large_ridges(
     kernel: Kernel, Z: np.ndarray, labels: np.ndarray, penalties: Sequence[float], landmarks: int
 ) -> Iterator[Solution]:
-    """With α only on landmarks L: (K(L, Z) K(Z, L) + λ K(L, L)) α = K(L, Z) y."""
+    """Solve ridge regressions on landmarks L: (K(L, Z) K(Z, L) + λ K(L, L)) α = K(L, Z) y."""
     targets, shares = _centred_targets(labels)
     chosen = choose_landmarks(labels, landmarks)
     basis = Z[chosen]
@@ -131,7 +131,7 @@ def _svms(gram: np.ndarray, labels: np.ndarray, penalties: Sequence[float]) -> l
 def _large_svms(
     kernel: Kernel, Z: np.ndarray, labels: np.ndarray, penalties: Sequence[float], landmarks: int
 ) -> list[Solution]:
-    """Exactly if every pair has few enough rows near its margin, and otherwise on landmarks."""
+    """Solve the SVMs exactly if every pair has few rows near its margin, or else on landmarks."""
     n_classes, most = labels.max() + 1, EXACT_PER_LANDMARK * landmarks
     pairs = []
     for rows, signs in class_pairs(labels, n_classes):
@@ -151,7 +151,7 @@ def _large_svms(
 def _on_working_set(
     kernel: Kernel, Z: np.ndarray, signs: np.ndarray, penalty: float, most: int
 ) -> tuple[np.ndarray, float] | None:
-    """α and b for one pair, or None if that takes a set of more than `most` rows.
+    """Return α and b for one pair, or None if that takes a set of more than `most` rows.
 
     Rows outside the margin have no say. So it solves on a sample, swaps the rows that proved to be
     outside for those left out that are inside, and repeats until next to none is left out.
@@ -192,7 +192,7 @@ def _pair(
 
 
 def _join(pairs: list[tuple[np.ndarray, np.ndarray, np.ndarray]], n_rows: int) -> list[Solution]:
-    """From each pair's rows, α and b to a solution for each penalty."""
+    """Gather each pair's rows, α and b into one solution for each penalty."""
     rows, alphas, intercepts = zip(*pairs, strict=True)
     columns, starts = np.concatenate(rows), np.cumsum([0, *map(len, rows)])
     return [

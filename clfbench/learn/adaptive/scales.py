@@ -18,7 +18,7 @@ _FARTHEST = 1e6  # training ranges; it keeps the distances to a wild value finit
 
 @dataclass(eq=False)
 class Scale:
-    """(x − origin) × factor, after interpolating between (knots, ranks) if there are any."""
+    """Maps x to (x − origin) × factor, after interpolating any ranks between their knots."""
 
     origin: np.ndarray
     factor: np.ndarray

@@ -25,7 +25,7 @@ class Candidate:
     family: str
     recipe: Recipe
     penalty: float
-    sharpness: float = 1.0
+    inverse_temperature: float = 1.0
     weight: float = 1.0
 
 
@@ -39,7 +39,7 @@ CANDIDATES = [
 
 @dataclass(frozen=True, eq=False)
 class ScaledRows:
-    """Rows on each scale."""
+    """The same rows on each of the three scales, with their labels."""
 
     scaled: dict[str, np.ndarray]
     strata: Strata
@@ -57,7 +57,7 @@ class ScaledRows:
         return self[self.strata.sample(np.arange(len(self.labels)), SAMPLE_ROWS)]
 
     def learn_map(self, family: str, maps: Maps) -> np.ndarray:
-        """The family's map from `maps`, where it is put if it is not there yet."""
+        """Return the family's map from `maps`, learning it first if it is not there yet."""
         if family not in maps:
             sample = self.sample()
             maps[family] = POOL[family].learn(sample.scaled[POOL[family].scale], sample.labels)
@@ -68,7 +68,7 @@ class ScaledRows:
 
 
 def choose(rows: ScaledRows, landmarks: int, maps: Maps) -> list[Candidate]:
-    """The candidates that earn a weight, in the pool's order. `maps` gets those worth keeping."""
+    """Return the candidates that earn a weight, in the pool's order. Keep their maps in `maps`."""
     folds = rows.strata.folds() if len(rows.labels) > MANY_ROWS else []
     if not folds:
         sample = rows.sample()
@@ -88,7 +88,7 @@ def fit_candidates(
     landmarks: int,
     maps: Maps,
 ) -> Iterator[tuple[np.ndarray, Machine, np.ndarray]]:
-    """For each candidate in turn: its map, its machine, and its outputs on `held_out`."""
+    """Fit each candidate, and yield its map, its machine and its outputs on `held_out`."""
     for family, members in groupby(candidates, lambda candidate: candidate.family):
         recipes = [
             replace(recipe, penalties=tuple(candidate.penalty for candidate in path))
@@ -103,7 +103,7 @@ def fit_candidates(
 def held_out_outputs(
     candidates: Sequence[Candidate], rows: ScaledRows, fold: Fold, landmarks: int, maps: Maps
 ) -> list[np.ndarray]:
-    """Each candidate's outputs on the fold, for all the classes of `rows`."""
+    """Return each candidate's outputs on the fold's held-out rows, for all classes of `rows`."""
     n_classes = rows.labels.max() + 1
     training = rows[fold.train]
     present, labels = np.unique(training.labels, return_inverse=True)  # a class may come later
@@ -128,13 +128,13 @@ def _weigh(
     maps: Maps | None = None,  # only for a single fold
 ) -> list[Candidate]:
     if not folds:  # nothing to judge by, as when each class has one row
-        return [replace(c, sharpness=1.0, weight=1 / len(candidates)) for c in candidates]
+        return [replace(c, inverse_temperature=1.0, weight=1 / len(candidates)) for c in candidates]
     labels = np.concatenate([rows.labels[fold.held_out] for fold in folds])
     by_fold = [
         held_out_outputs(candidates, rows, fold, landmarks, {} if maps is None else maps)
         for fold in folds
     ]
-    sharpness, predicted = zip(
+    inverse_temperatures, predicted = zip(
         *(
             calibrate(np.concatenate(parts), labels, is_pairwise(c.recipe, rows.labels.max() + 1))
             for c, *parts in zip(candidates, *by_fold, strict=True)
@@ -143,7 +143,9 @@ def _weigh(
     )
     weights = stack(np.array(predicted), labels, most)
     return [
-        replace(candidate, sharpness=sharp, weight=float(weight))
-        for candidate, sharp, weight in zip(candidates, sharpness, weights, strict=True)
+        replace(candidate, inverse_temperature=inverse, weight=float(weight))
+        for candidate, inverse, weight in zip(
+            candidates, inverse_temperatures, weights, strict=True
+        )
         if weight > 0
     ]

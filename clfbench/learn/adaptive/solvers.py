@@ -31,7 +31,7 @@ def solve_squared_hinge(
     alphas: np.ndarray,
     intercepts: np.ndarray,
 ) -> None:
-    """Solve on `rows` of `gram` for each penalty, from the last solution, into the last two."""
+    """Fill `alphas` and `intercepts` with the SVM on `rows` at each penalty, with warm starts."""
     n = len(rows)
     alpha, outputs, intercept = np.zeros(n), np.zeros(n), 0.0  # the outputs leave out b
     inside = np.empty(n, np.int64)
@@ -73,7 +73,7 @@ def solve_squared_hinge(
 def _fit_inside(
     gram: np.ndarray, rows: np.ndarray, signs: np.ndarray, inside: np.ndarray, penalty: float
 ) -> tuple[np.ndarray, np.ndarray, float]:
-    """Ridge regression with a free intercept on the rows `inside`: α, Kα and b."""
+    """Fit a ridge regression with a free intercept on the rows `inside`. Return α, Kα and b."""
     m = len(inside)
     chosen, for_signs, for_ones = np.empty(m, np.uint64), np.empty(m), np.empty(m)
     for a in range(m):
@@ -118,7 +118,7 @@ def _substitute(factor: np.ndarray, x: np.ndarray) -> float:
 
 @compiled
 def _line_search(slack: np.ndarray, gain: np.ndarray, slope: float, curvature: float) -> float:
-    """The step s that minimises slope·s + ½ curvature·s² + ½ Σ max(0, slack − s·gain)²."""
+    """Return the s that minimises slope·s + ½ curvature·s² + ½ Σ max(0, slack − s·gain)²."""
     step = 1.0
     for _ in range(8):
         first, second = slope + step * curvature, curvature + 1e-300

@@ -38,7 +38,7 @@ def unchanged(Z: np.ndarray, labels: np.ndarray) -> np.ndarray:
 
 
 def gradient_weights(Z: np.ndarray, labels: np.ndarray, *, pilot: Pilot, rounds: int) -> np.ndarray:
-    """√diag G, of mean 1. Each round refits the pilot on the features as last weighted."""
+    """Return the feature weights √diag G, of mean 1. Each round refits on the last weights."""
     weights = np.ones(Z.shape[1])
     for _ in range(rounds):
         squares = sum((g * g).sum(axis=0) for g in pilot_gradients(Z * weights, labels, pilot))
@@ -49,7 +49,7 @@ def gradient_weights(Z: np.ndarray, labels: np.ndarray, *, pilot: Pilot, rounds:
 
 
 def gradient_matrix(Z: np.ndarray, labels: np.ndarray, *, pilot: Pilot) -> np.ndarray:
-    """√G, which also turns the axes: it finds the combinations of features that matter."""
+    """Return √G, which also turns the axes: it finds the combinations of features that matter."""
     basis = _principal_axes(Z)
     outer = sum(g.T @ g for g in pilot_gradients(Z @ basis, labels, pilot))
     values, vectors = linalg.eigh(outer)
@@ -57,7 +57,7 @@ def gradient_matrix(Z: np.ndarray, labels: np.ndarray, *, pilot: Pilot) -> np.nd
 
 
 def whitening(Z: np.ndarray, labels: np.ndarray) -> np.ndarray:
-    """The inverse root of the shrunk covariance within classes, as in discriminant analysis."""
+    """Return the inverse root of the shrunk within-class covariance, as in LDA."""
     basis = _principal_axes(Z)
     residuals = Z @ basis
     for label in range(labels.max() + 1):
@@ -67,7 +67,7 @@ def whitening(Z: np.ndarray, labels: np.ndarray) -> np.ndarray:
 
 
 def neighbourhood(Z: np.ndarray, labels: np.ndarray) -> np.ndarray:
-    """A few steps from the identity towards a map under which neighbours share their class.
+    """Take a few steps from the identity towards a map under which neighbours share a class.
 
     This is neighbourhood components analysis (Goldberger, Roweis, Hinton and Salakhutdinov).
     """
@@ -89,7 +89,7 @@ def neighbourhood(Z: np.ndarray, labels: np.ndarray) -> np.ndarray:
 def neighbour_loss(
     change: np.ndarray, rows: np.ndarray, same_class: np.ndarray
 ) -> tuple[float, np.ndarray]:
-    """‖change‖² − Σ log(the chance that a row picks a neighbour of its class), and its gradient."""
+    """Return ‖change‖² − Σ log P(a row picks a neighbour of its class), and its gradient."""
     Z = rows + rows @ change.reshape(rows.shape[1], -1)
     squares = Z @ (-2 * Z.T)
     squares += (Z * Z).sum(axis=1)  # short of a constant in each row, which cancels
@@ -116,7 +116,7 @@ def _principal_axes(Z: np.ndarray) -> np.ndarray:
 
 
 def pilot_gradients(Z: np.ndarray, labels: np.ndarray, pilot: Pilot) -> Iterator[np.ndarray]:
-    """For each output of the pilot, its gradient at every row, up to a factor common to all."""
+    """Yield the gradient of each of the pilot's outputs at every row, up to a common factor."""
     squares = Distance()(Z, Z)
     lengths = np.sqrt(squares) if pilot.kernel == "exponential" else squares
     gram = Kernel(pilot.kernel, 1 / (pilot.width * lengths.mean() or 1)).of(squares)

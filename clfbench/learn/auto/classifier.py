@@ -34,13 +34,13 @@ _BLOCK_ROWS = 50_000
 
 @dataclass(eq=False)
 class Bag:
-    """One term of the average: a learner's models, one from each fold."""
+    """One learner's models, one from each fold, whose probabilities are averaged."""
 
     family: str
     models: list[Any]
-    takes_gaps: bool
+    takes_gaps: bool  # whether it takes missing values; saved models fix these names
     floor: float
-    sharpness: float
+    sharpness: float  # the inverse temperature
     weight: float
 
     def __call__(self, X: np.ndarray) -> np.ndarray:
@@ -51,8 +51,8 @@ class Bag:
 class AutoClassifier(AutoParameters, ClassifierMixin, BaseEstimator):
     """Kernel machines, boosted trees, a forest and a linear model, averaged with learned weights.
 
-    It needs no settings and no preprocessing. X may have gaps (NaN), and a DataFrame may have
-    columns of categories or text, with any number of levels. Sparse input is refused.
+    It needs no settings and no preprocessing. X may have missing values (NaN), and a DataFrame
+    may have columns of categories or text, with any number of levels. Sparse input is refused.
 
     Parameters
     ----------
@@ -85,8 +85,9 @@ class AutoClassifier(AutoParameters, ClassifierMixin, BaseEstimator):
         groups: ArrayLike | None = None,
         times: ArrayLike | None = None,
     ) -> Self:
-        """Rows with the same value in `groups` stay on one side of every inner split.
+        """Choose, fit and weight the models.
 
+        Rows with the same value in `groups` stay on one side of every inner split.
         With `times`, which are any values that can be sorted, every inner split trains on the past.
         """
         check_parameters(self, AutoParameters)
@@ -160,5 +161,10 @@ def _bag(learner: Learner, winner: Contender, contest: Contest) -> Bag:
         latest = models[0] if models else None
         models = [learner.refit(contest.view(learner), latest, contest.seed)]
     return Bag(
-        learner.family, models, learner.takes_gaps, learner.floor, winner.sharpness, winner.weight
+        learner.family,
+        models,
+        learner.takes_missing,
+        learner.floor,
+        winner.inverse_temperature,
+        winner.weight,
     )

@@ -1,4 +1,4 @@
-"""Kernel candidates and learners meet on the same folds. Those that fall behind leave early.
+"""Compare kernel candidates and learners on the same folds, dropping those that fall behind.
 
 What is fitted depends on the table alone, never on the clock.
 """
@@ -25,7 +25,7 @@ from clfbench.learn.auto.learners import (
     FOREST,
     LINEAR,
     Learner,
-    Table,
+    LearnerInput,
     log_outputs,
 )
 from clfbench.learn.auto.views import Views
@@ -50,7 +50,7 @@ class Contender:
     method: Candidate | Learner
     outputs: list[np.ndarray] = field(default_factory=list)
     models: list[Any] = field(default_factory=list)  # a learner's
-    sharpness: float = 1.0
+    inverse_temperature: float = 1.0
     weight: float = 0.0
     brier: float = 0.0
 
@@ -62,13 +62,13 @@ class Contest:
     seed: int
     maps: Maps = field(default_factory=dict)  # those that the final machines may reuse
 
-    def view(self, learner: Learner) -> Table:
-        if learner.takes_gaps:
-            return Table(self.views.trees, self.rows.labels, self.views.is_code)
-        return Table(self.rows.scaled["standard"], self.rows.labels)
+    def view(self, learner: Learner) -> LearnerInput:
+        if learner.takes_missing:
+            return LearnerInput(self.views.trees, self.rows.labels, self.views.is_code)
+        return LearnerInput(self.rows.scaled["standard"], self.rows.labels)
 
     def run(self) -> tuple[list[Contender], float]:
-        """The contenders that earn a weight, and the sharpness that calibrates their average."""
+        """Return the contenders that earn a weight, and their average's inverse temperature."""
         strata = self.rows.strata
         folds = [Fold(f.train, strata.sample(f.held_out, MOST_HELD_OUT)) for f in strata.folds()]
         if not folds:  # nothing to judge by, as when each class has one row
@@ -81,12 +81,12 @@ class Contest:
         if large:
             contenders = self._screen(contenders, strata.screening_fold(folds, *SCREEN_ROWS))
 
-        self._play(contenders, folds, 0, self.maps if large else {})
+        self._fit_fold(contenders, folds, 0, self.maps if large else {})
         if large:
             self._weigh(contenders, folds[:1])
             while booster := _deeper_booster(contenders):
                 contenders.append(Contender(booster))
-                self._play(contenders[-1:], folds, 0, {})
+                self._fit_fold(contenders[-1:], folds, 0, {})
                 self._weigh(contenders, folds[:1])
             contenders = [each for each in contenders if each.weight]
         elif len(folds[0].held_out) >= _ENOUGH_TO_DROP:
@@ -98,25 +98,25 @@ class Contest:
         if large:
             shared = min(shared, ceil(_ENOUGH_TO_WEIGH / len(folds[0].held_out)))
         for place in range(1, shared):
-            self._play(contenders, folds, place, {})
-        sharpness = self._weigh(contenders, folds[:shared])
+            self._fit_fold(contenders, folds, place, {})
+        inverse_temperature = self._weigh(contenders, folds[:shared])
         contenders = [each for each in contenders if each.weight]
         if strata.times is None:  # fill the bags; with times, learners are fitted again instead
             for place in range(shared, len(folds)):
                 growing = [e for e in _learners(contenders) if e.weight > place * _WEIGHT_A_MODEL]
-                self._play(growing, folds, place, {})
-        return contenders, sharpness
+                self._fit_fold(growing, folds, place, {})
+        return contenders, inverse_temperature
 
     def _screen(self, contenders: list[Contender], fold: Fold) -> list[Contender]:
-        """New contenders for those that a sample shows to be worth fitting on all rows."""
-        self._play(contenders, [fold], 0, {}, n_bags=5)
+        """Return new contenders for those that a sample shows to be worth fitting on all rows."""
+        self._fit_fold(contenders, [fold], 0, {}, n_bags=5)
         self._weigh(contenders, [fold])
         best = sorted(_kernels(contenders), key=lambda each: -each.weight)[:KERNEL_FINALISTS]
         finalists = [e for e in contenders if e in best and e.weight >= _LEAST_FINALIST]
         methods = [each.method for each in finalists + _hopeful_learners(contenders)]
         return [Contender(method) for method in methods or [best[0].method]]
 
-    def _play(
+    def _fit_fold(
         self,
         contenders: list[Contender],
         folds: list[Fold],
@@ -141,14 +141,16 @@ class Contest:
                 each.models.append(model)
 
     def _weigh(self, contenders: list[Contender], folds: list[Fold]) -> float:
-        """Set every sharpness, Brier score and weight. Return the average's sharpness."""
+        """Calibrate, score and weight each contender. Return the average's inverse temperature."""
         labels = np.concatenate([self.rows.labels[fold.held_out] for fold in folds])
         n_classes = self.rows.labels.max() + 1
         predicted = np.empty((len(contenders), len(labels), n_classes))
         for each, shares in zip(contenders, predicted, strict=True):
             method = each.method
             pairwise = isinstance(method, Candidate) and is_pairwise(method.recipe, n_classes)
-            each.sharpness, shares[:] = calibrate(np.concatenate(each.outputs), labels, pairwise)
+            each.inverse_temperature, shares[:] = calibrate(
+                np.concatenate(each.outputs), labels, pairwise
+            )
             each.brier = ((shares - np.eye(n_classes)[labels]) ** 2).sum(axis=1).mean()
         weights = stack(predicted, labels, len(contenders))
         for each, weight in zip(contenders, weights, strict=True):
@@ -158,7 +160,7 @@ class Contest:
 
 def chosen_candidates(contenders: list[Contender]) -> list[Candidate]:
     return [
-        replace(each.method, sharpness=each.sharpness, weight=each.weight)
+        replace(each.method, inverse_temperature=each.inverse_temperature, weight=each.weight)
         for each in contenders
         if isinstance(each.method, Candidate)
     ]
@@ -173,7 +175,7 @@ def _learners(contenders: list[Contender]) -> list[Contender]:
 
 
 def _deeper_booster(contenders: list[Contender]) -> Learner | None:
-    """The booster to try next. Each costs more than the last, so it needs more promise."""
+    """Return the booster to try next, if any. Each costs more, so it needs more promise."""
     by_method = {each.method: each for each in contenders}
     trees = sum(each.weight for each in contenders if each.method in (*BOOSTERS, FOREST))
     shallow, deep, deepest = BOOSTERS
@@ -186,6 +188,6 @@ def _deeper_booster(contenders: list[Contender]) -> Learner | None:
 
 
 def _hopeful_learners(contenders: list[Contender]) -> list[Contender]:
-    """Those with a weight, or near enough to the best that more rows may bring them one."""
+    """Return the learners with a weight, or so near the best that more rows may bring one."""
     bar = 1.3 * min(each.brier for each in contenders) + 0.005
     return [each for each in _learners(contenders) if each.weight or each.brier <= bar]

@@ -26,8 +26,8 @@ FOREST_ROWS = 20_000  # drawn for each tree, at most
 FOREST_VALUES = 400_000  # a tree's leaves hold no more numbers than this
 
 
-class Table(NamedTuple):
-    """The rows as a learner sees them."""
+class LearnerInput(NamedTuple):
+    """The matrix and labels that a learner is fitted on."""
 
     X: np.ndarray
     labels: np.ndarray
@@ -47,24 +47,24 @@ class Learner:
     family: str
     build: Callable[[FitSize], Any]
     floor: float = 1e-5  # added to a probability before its logarithm is taken
-    takes_gaps: bool = True
+    takes_missing: bool = True
 
-    def fit(self, table: Table, fold: Fold, n_bags: int, seed: int) -> Any:
-        """On the fold's training rows. A booster stops when the held-out rows no longer gain."""
+    def fit(self, table: LearnerInput, fold: Fold, n_bags: int, seed: int) -> Any:
+        """Fit on the fold's training rows. A booster stops when the held-out rows gain no more."""
         X, labels, _ = table
         model, watched = self._new(table, len(fold.train), n_bags, seed), {}
         if isinstance(model, HistogramBoosting):
             watched = {"X_val": X[fold.held_out], "y_val": labels[fold.held_out]}
         return _fit(model, X[fold.train], labels[fold.train], **watched)
 
-    def refit(self, table: Table, earlier: Any, seed: int) -> Any:
-        """On all rows. A booster takes as many rounds as the `earlier` one did."""
+    def refit(self, table: LearnerInput, earlier: Any, seed: int) -> Any:
+        """Fit on all rows. A booster takes as many rounds as the `earlier` one did."""
         model = self._new(table, len(table.labels), 1, seed)
         if isinstance(model, HistogramBoosting):
             model.set_params(early_stopping=False, max_iter=earlier.n_iter_)
         return _fit(model, table.X, table.labels)
 
-    def _new(self, table: Table, n_rows: int, n_bags: int, seed: int) -> Any:
+    def _new(self, table: LearnerInput, n_rows: int, n_bags: int, seed: int) -> Any:
         model = self.build(FitSize(n_rows, table.labels.max() + 1, n_bags))
         if isinstance(model, HistogramBoosting):
             model.set_params(categorical_features=table.is_code)
@@ -117,10 +117,10 @@ BOOSTERS = (
     Learner("boosting", partial(_booster, leaves=127, rate=0.15, least_leaf=5)),
 )
 FOREST = Learner("forest", _forest, floor=0.005)  # no vote among few trees is no certainty
-LINEAR = Learner("linear", _linear, takes_gaps=False)
+LINEAR = Learner("linear", _linear, takes_missing=False)
 FAMILIES = (KERNEL, "boosting", "forest", "linear")
 
 
 def log_outputs(shares: np.ndarray, floor: float) -> np.ndarray:
-    """Probabilities as the outputs that a sharpness of 1 turns back into them."""
+    """Return the outputs that an inverse temperature of 1 turns into these probabilities."""
     return np.log(shares + floor) / 2

@@ -1,8 +1,8 @@
-"""One table as two matrices: for trees, and for the models that need distances to mean something.
+"""Encode a table twice: for trees, and for the models that need meaningful distances.
 
               a number             a category
-    trees     as it is, gaps too   its rank by frequency, and class shares beyond 16 levels
-    filled    gaps get the median  one-hot up to 16 levels, and class shares beyond
+    trees     as it is, NaN too    its rank by frequency, and class shares beyond 16 levels
+    filled    NaN gets the median  one-hot up to 16 levels, and class shares beyond
 
 The boosters take a rank as a category, and the forest as a number.
 A level's class shares (target encoding) are those of its training rows, shrunk towards the overall
@@ -37,11 +37,11 @@ class Views(NamedTuple):
 
 @dataclass(eq=False)
 class Category:
-    levels: list  # the commonest first; None stands for a gap
+    levels: list  # the commonest first; None stands for a missing value
     shares: np.ndarray  # a row for each level, and a last one for levels that were not seen
 
     def codes(self, column: pd.Series) -> np.ndarray:
-        """Each row's place in `levels`, or −1."""
+        """Return each row's index in `levels`, or −1."""
         found, values = pd.factorize(column)
         place = {level: index for index, level in enumerate(self.levels)}
         return np.array([place.get(value, -1) for value in [*values, None]])[found]
@@ -81,7 +81,7 @@ class ViewMaker:
 
 
 def fit_views(columns: Columns, labels: np.ndarray, folds: list[Fold]) -> tuple[ViewMaker, Views]:
-    """What makes the views of new rows, and the training rows' own."""
+    """Fit the encodings. Return the encoder of new rows, and the training rows' own views."""
     imputer = None
     if columns.numbers.shape[1]:
         imputer = SimpleImputer(strategy="median", add_indicator=True, keep_empty_features=True)

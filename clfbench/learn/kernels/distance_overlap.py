@@ -14,7 +14,7 @@ _MOST_BINS = 50
 
 
 def split_pairs(distances: np.ndarray, labels: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
-    """The distances of pairs of rows in one class, and of pairs in two. A pair counts once."""
+    """Return the distances within classes, and those between classes. A pair counts once."""
     classes = np.unique(np.asarray(labels), return_inverse=True)[1]
     if distances.shape != (len(classes), len(classes)):
         raise ValueError(
@@ -26,7 +26,7 @@ def split_pairs(distances: np.ndarray, labels: ArrayLike) -> tuple[np.ndarray, n
 
 
 def distance_overlap(distances: np.ndarray, labels: ArrayLike) -> float:
-    """The area that the two histograms share. NaN if there is no pair of one of the two kinds."""
+    """Return the area that the two histograms share, or NaN if either kind has no pair."""
     within, between = split_pairs(distances, labels)
     if not (within.size and between.size):
         return float("nan")

@@ -41,7 +41,7 @@ def against(rows: np.ndarray, **parameters: object) -> Against:
 
 @routine
 def fill_rows(left: Doubles, count: int, right: Against, out: Doubles, stride: int) -> None:
-    """Row i of the distances starts at `out + i * stride`."""
+    """Write the distances from `count` rows of `left`. Row i starts at `out + i * stride`."""
     n, root, sums = right.n, right.root, right.sums
     for i in range(count):
         call(right.add_terms, (left + i * right.depth, right))

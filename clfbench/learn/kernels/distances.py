@@ -43,7 +43,7 @@ class Distance:
     function: OwnFunction | None = None  # a user's, which takes the place of the sum
 
     def __call__(self, left: Matrix, right: Matrix) -> np.ndarray:
-        """The matrix of distances from each row of `left` to each row of `right`."""
+        """Return the matrix of distances from each row of `left` to each row of `right`."""
         if self.function is not None:
             return self.function(left, right)
         if stays_sparse(left) or stays_sparse(right):
@@ -53,7 +53,7 @@ class Distance:
         return out
 
     def fill(self, left: np.ndarray, right: np.ndarray, out: np.ndarray) -> None:
-        """For dense rows: write the matrix, row after row, at the start of `out`."""
+        """Write the distances between dense rows, row after row, at the start of `out`."""
         if left.shape[1] != right.shape[1]:
             raise ValueError(f"Rows of {left.shape[1]} and {right.shape[1]} values do not compare.")
         step = max(32, _BLOCK_VALUES // max(1, right.shape[1]) // 32 * 32)
@@ -62,7 +62,7 @@ class Distance:
             fill_rows(left, len(left), block, out[start:], len(right))
 
     def against(self, rows: np.ndarray) -> Against:
-        """Dense rows, as the loops take them."""
+        """Lay dense rows out as the compiled loops take them."""
         if self.form == POWERS:
             plain = {1.0: distance_rows.magnitudes, 2.0: distance_rows.squares}
             terms, root = plain.get(self.p, distance_rows.powers), 1 / self.p
@@ -87,14 +87,14 @@ def stays_sparse(X: Matrix) -> bool:
 
 
 def dense(X: Matrix) -> np.ndarray:
-    """X in the one array layout that the loops are compiled for."""
+    """Return X in the one array layout that the loops are compiled for."""
     values = X if isinstance(X, np.ndarray) else X.toarray()
     values = np.ascontiguousarray(values, np.float64)
     return values if values.flags.writeable else values.copy()
 
 
 def sparse_parts(X: Matrix) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Where each row (or column) starts, the indices and the values, as the loops take them."""
+    """Return X's row (or column) starts, indices and values, as the loops take them."""
     X = X.astype(np.float64)
     assert not isinstance(X, np.ndarray)
     X.sum_duplicates()
@@ -102,7 +102,7 @@ def sparse_parts(X: Matrix) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
 
 
 def l1_weights(X: Matrix, labels: np.ndarray, delta: float) -> np.ndarray:
-    """u: large for a feature that varies little within the classes."""
+    """Return the weights u, which are large for a feature that varies little within classes."""
     deviation = np.zeros(X.shape[1])
     for label in np.unique(labels):
         rows = X[labels == label]
@@ -143,13 +143,13 @@ def fit_distance(
 
 
 @inner
-def _term(gap: float, p: float, weight: float) -> float:
-    return abs(gap) * (abs(gap) + weight) if p == 2.0 else abs(gap) ** p
+def _term(difference: float, p: float, weight: float) -> float:
+    return abs(difference) * (abs(difference) + weight) if p == 2.0 else abs(difference) ** p
 
 
 @compiled
 def _fill_sparse(left: tuple, right: tuple, p: float, l1: np.ndarray, out: np.ndarray) -> None:
-    """Each row's distance from the origin, summed, then corrected where both have a value."""
+    """Fill `out` with distances: both rows' from the origin, corrected where both have a value."""
     row_start, feature, left_values = left
     column_start, row, right_values = right
     from_origin = np.zeros(out.shape[1])

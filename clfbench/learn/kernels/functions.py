@@ -47,7 +47,7 @@ class Kernel:
         return Kernel(self.name, gamma, self.distance, self.degree, self.coef0)
 
     def of(self, distances: np.ndarray, out: np.ndarray | None = None) -> np.ndarray:
-        """The kernel's values at the given distances. `out` may be `distances` itself."""
+        """Return the kernel's values at the given distances. `out` may be `distances` itself."""
         out = np.empty(distances.shape) if out is None else out
         if out.shape != distances.shape or not out.flags.c_contiguous:
             raise ValueError("`out` must be contiguous, and of the shape of the distances.")
@@ -72,7 +72,7 @@ def row_blocks(n_rows: int, width: int) -> Iterator[slice]:
 
 
 def mean_distance(distance: Distance, X: Matrix) -> float:
-    """Over pairs of different rows; of evenly spaced ones where there are very many."""
+    """Return the mean distance between different rows, on a sample if there are very many."""
     sample = X[:: math.ceil(X.shape[0] / _MEAN_SAMPLE)]
     n = sample.shape[0]
     total = sum(distance(sample[block], sample).sum() for block in row_blocks(n, n))

@@ -21,9 +21,9 @@ _CACHED_VALUES = 100_000
 
 
 class GramRows(Structure):
-    """Row i starts at `gram + fetch(rows, i) * width`. It is valid over the next fetch, no longer.
+    """A cache of Gram matrix rows. Call `load`, and then `restart`, before fetching.
 
-    Call `load`, and then `restart`, before fetching.
+    Row i starts at `gram + fetch(rows, i) * width`. It is valid over the next fetch, no longer.
     """
 
     n: int

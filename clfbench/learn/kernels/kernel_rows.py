@@ -13,7 +13,7 @@ from clfbench.learn.native.routine import routine
 
 @inner
 def _exp_of_minus(x: float) -> float:
-    """exp(−x) for x ≥ 0, to 14 digits. Unlike a call to libm, a loop over it is vectorised."""
+    """Return exp(−x) for x ≥ 0, to 14 digits. Unlike libm's, a loop over it is vectorised."""
     x = smaller(700.0, x)
     # Adding 1.5·2⁵² rounds to the nearest whole k and leaves it in the low bits.
     shifted = 6755399441055744.0 - x * 1.4426950408889634

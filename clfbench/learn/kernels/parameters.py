@@ -9,7 +9,7 @@ from clfbench.learn.parameters import is_number, one_of, parameter, positive, wh
 
 @dataclass(frozen=True)
 class KernelKind:
-    """Its loop is the routine of the same name in kernel_rows.py."""
+    """What a kernel takes and guarantees. Its loop has the same name in kernel_rows.py."""
 
     parameters: tuple[str, ...] = ("distance", "gamma")
     positive_definite: bool = True
@@ -59,7 +59,7 @@ class KernelParameters:
 
 
 def not_positive_definite(name: object, user: str) -> str | None:
-    """The complaint, if this kernel will not do for a `user` that needs a positive definite one."""
+    """Return a complaint if this kernel is not positive definite, as `user` needs it to be."""
     if isinstance(name, str) and name in KERNELS and not KERNELS[name].positive_definite:
         return (
             f"{name} is only conditionally positive definite, which suits the exact SVM but not "

@@ -1,4 +1,4 @@
-"""Eight numbers at a time.
+"""Vector (SIMD) arithmetic for compiled code, on eight numbers at a time.
 
 `lanes(p)[b]` is `p[8 * b : 8 * b + 8]`, and arithmetic on it is done in float64, lane by lane, so
 it rounds as a plain loop does. LLVM uses whatever vectors the processor has. A loop written so
@@ -27,7 +27,7 @@ def rounded_up(count: int) -> int:
 
 
 def padded(count: int, dtype: type = np.float64) -> np.ndarray:
-    """Zeros, in whole blocks of lanes that start on a cache line."""
+    """Return zeros, in whole blocks of lanes that start on a cache line."""
     size = rounded_up(count) * np.dtype(dtype).itemsize
     room = np.zeros(size + 64, np.uint8)
     start = -address_of(room) % 64
@@ -91,7 +91,7 @@ def lanes(_: Any, start: Any) -> Any:
 
 @intrinsic
 def spread(_: Any, value: Any) -> Any:
-    """The value in every lane."""
+    """Put the value in every lane."""
 
     def write(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         return _spread(builder, values[0])
@@ -125,7 +125,7 @@ larger, smaller = _chooser(">"), _chooser("<")
 
 @intrinsic
 def largest(_: Any, values: Any) -> Any:
-    """Of the eight lanes."""
+    """Return the largest of the eight lanes."""
 
     def write(context: Any, builder: Any, signature: Any, given: Any) -> Any:
         best, place = given[0], ir.IntType(32)
@@ -157,7 +157,7 @@ def any_above(_: Any, values: Any, limits: Any) -> Any:
 
 @intrinsic
 def keys(_: Any, values: Any, block: Any) -> Any:
-    """Integers in the order of values ≥ 0, each with its index, so that argmax is a max."""
+    """Pack values ≥ 0 and their indices into integers of the same order, so argmax is a max."""
 
     def write(context: Any, builder: Any, signature: Any, given: Any) -> Any:
         first = _spread(builder, builder.mul(given[1], given[1].type(LANES)))
@@ -180,7 +180,7 @@ def wide_vectors(_: Any) -> Any:
 
 @intrinsic
 def power_of_two(_: Any, value: Any) -> Any:
-    """2ᵏ, for the whole number k in the low bits of a float."""
+    """Return 2ᵏ, for the whole number k in the low bits of a float."""
 
     def write(context: Any, builder: Any, signature: Any, given: Any) -> Any:
         word = ir.IntType(64)

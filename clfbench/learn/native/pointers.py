@@ -23,7 +23,7 @@ Integers: TypeAlias = Annotated[Any, np.dtype(np.int64)]
 
 
 def intrinsic(definition: Any) -> Any:
-    """A function for compiled code that is written in LLVM's instructions.
+    """Define a function for compiled code in LLVM's instructions.
 
     `definition` is given a context and the arguments' types, and returns a signature and a writer.
     """
@@ -99,7 +99,7 @@ class _Members(AttributeTemplate):
 
 
 def _member(context: Any, builder: Any, reference: _Reference, value: Any, name: str) -> Any:
-    """Every member takes eight bytes."""
+    """Return a pointer to the named member. Every member takes eight bytes."""
     words = builder.bitcast(value, ir.IntType(64).as_pointer())
     word = builder.gep(words, [ir.IntType(64)(list(reference.members).index(name))])
     return builder.bitcast(word, context.get_value_type(reference.members[name]).as_pointer())

@@ -15,7 +15,7 @@ from clfbench.learn.native.pointers import c_type, c_value, numba_type
 
 
 class Routine:
-    """Its annotations are its signature: int, float, the pointers, or a Structure.
+    """A compiled function whose annotations are its signature: int, float, pointer or Structure.
 
     It returns nothing, allocates nothing, and runs without the GIL.
     """
@@ -30,7 +30,7 @@ class Routine:
 
     @property
     def address(self) -> int:
-        """For `call`."""
+        """The compiled function's address, by which other routines `call` it."""
         return self._compiled.address
 
     @cached_property

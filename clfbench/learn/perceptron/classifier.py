@@ -76,7 +76,7 @@ class Perceptron(PerceptronParameters, ClassifierMixin, BaseEstimator):
         coef_init: ArrayLike | None = None,
         intercept_init: ArrayLike | None = None,
     ) -> Self:
-        """One more epoch, over these rows. The first call needs `classes`, and fixes the kernel."""
+        """Train one epoch on these rows. The first call needs `classes`, and fixes the kernel."""
         first = not hasattr(self, "weights_")
         rows, targets = validate_data(
             self, X, y, accept_sparse="csr", dtype=np.float64, reset=first
@@ -213,19 +213,19 @@ class Perceptron(PerceptronParameters, ClassifierMixin, BaseEstimator):
         return self.dual_coef_ @ self.support_vectors_
 
     def _grams(self, X: Matrix) -> Iterator[tuple[slice, np.ndarray]]:
-        """The support vectors against each block of X."""
+        """Yield each block of X, with the kernel between the support vectors and its rows."""
         kernel = self.kernel_ or (lambda a, b: dense(safe_sparse_dot(a, b.T, dense_output=True)))
         for block in row_blocks(X.shape[0], self.support_vectors_.shape[0]):
             yield block, kernel(self.support_vectors_, X[block])
 
     def _sums(self, X: Matrix, weights: np.ndarray) -> np.ndarray:
-        """Scores without the intercept."""
+        """Return the scores without the intercept."""
         if self.kernel_ is None:
             return X @ weights[:-1]
         return np.vstack([gram.T @ weights[:-1] for _, gram in self._grams(X)])
 
     def _vote(self, X: Matrix) -> np.ndarray:
-        """Votes for less votes against, as a share of all."""
+        """Return the votes for less the votes against, as a share of all."""
         scores = np.zeros((X.shape[0], len(self.updates_))) + self.start_[-1]
         if self.kernel_ is None:
             scores += X @ self.start_[:-1]

@@ -36,7 +36,7 @@ class Epoch(NamedTuple):
 
 
 class Primal:
-    """A weight for each feature."""
+    """Trains a weight for each feature."""
 
     def __init__(self, X: Matrix, weights: np.ndarray, lag: np.ndarray) -> None:
         self.X, self.weights, self.lag = X, weights, lag
@@ -48,16 +48,16 @@ class Primal:
             self.flat = (*sparse_parts(X), True)
 
     def run(self, epoch: Epoch) -> int:
-        """Return the number of updates."""
+        """Train for one epoch, and return the number of updates."""
         return _primal_epoch(self.flat, epoch, self.weights, self.lag)
 
     def scores(self, steps: np.ndarray | None) -> np.ndarray:
-        """Machines by training rows, without the intercept. With `steps`, of the mean weights."""
+        """Return the scores, machines by rows, less the intercept. `steps` averages the weights."""
         return dense(mean_over(steps, self.weights, self.lag)[:-1].T @ self.X.T)
 
 
 class Dual:
-    """A weight for each row of X, on top of the scores and intercept that earlier rows gave."""
+    """Trains a weight for each row of X, on top of the scores that earlier rows gave."""
 
     def __init__(
         self, X: Matrix, kernel: Kernel, earlier: np.ndarray, earlier_lag: np.ndarray
@@ -141,7 +141,7 @@ def _dual_epoch(
     log: Integers,
     count: Integers,
 ) -> None:
-    """`sums`, machines by rows, is kept at (K × `weights`)ᵀ."""
+    """Train the dual form for one epoch, keeping `sums` (machines by rows) at (K × `weights`)ᵀ."""
     n = rows.n
     for step in range(n):
         i = order[step]
@@ -165,7 +165,7 @@ def _dual_epoch(
 def loss_and_accuracy(
     sums: np.ndarray, intercepts: np.ndarray, labels: np.ndarray, targets: np.ndarray
 ) -> tuple[float, np.ndarray]:
-    """The mean of max(0, −y·score) over rows and machines, and each machine's accuracy."""
+    """Return the mean of max(0, −y·score) over rows and machines, and each machine's accuracy."""
     loss, accuracy = 0.0, np.empty(len(targets))
     for m in range(len(targets)):
         right = 0

@@ -33,7 +33,7 @@ class Updates:
             setattr(self, name, np.concatenate([known, values.astype(known.dtype)]))
 
     def votes(self, vote: str) -> np.ndarray:
-        """What each model's vote counts. Whole steps stay whole, so that a tie is exact."""
+        """Return the weight of each model's vote. Steps stay whole, so that a tie is exact."""
         if vote == "survival":
             return np.diff(self.step, prepend=0, append=self.epoch_end[-1]).astype(float)
         model = np.searchsorted(self.step, self.epoch_end)
@@ -44,7 +44,7 @@ class Updates:
 def replay(
     gram: np.ndarray, scores: np.ndarray, row: np.ndarray, sign: np.ndarray, votes: np.ndarray
 ) -> np.ndarray:
-    """The votes won. An update adds ±(its row of `gram` + 1) to `scores`, which are overwritten."""
+    """Return the votes won. Each update adds ±(its row of `gram` + 1) to `scores`, in place."""
     won = np.zeros(len(scores))
     for model in range(len(votes)):
         if model > 0:
@@ -64,7 +64,7 @@ def replay_sparse(
     updates: Updates,
     votes: np.ndarray,
 ) -> np.ndarray:
-    """As `replay`, but an update touches only the rows that share a feature with it."""
+    """Return the votes won, as `replay` does. An update touches only rows that share a feature."""
     intercept = np.concatenate([[0], np.cumsum(updates.sign, dtype=np.int64)])
     changes = stored[updates.row]
     changes.data *= np.repeat(updates.sign, np.diff(changes.indptr))
@@ -77,8 +77,9 @@ def replay_sparse(
 def _replay_sparse(
     changes: tuple, columns: tuple, needed: np.ndarray, level: np.ndarray, votes: np.ndarray
 ) -> np.ndarray:
-    """Every update moves the intercept, and so every row's score; but only over whole levels.
+    """Count the votes without visiting every row at every update.
 
+    Every update moves the intercept, and so every row's score, but only over whole levels.
     Row r is positive while the level is at least ⌊needed[r]⌋. `reached[l]` totals the votes so far
     at level l or above, so a row's votes between two of its own changes are one subtraction.
     """

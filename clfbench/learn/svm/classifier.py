@@ -35,7 +35,7 @@ LIBSVM_ROWS = 2_000  # it needs the whole Gram matrix: 32 MB at this size
 
 @dataclass(frozen=True, eq=False)
 class GridPredictions:
-    """An entry for each (C, gamma) asked for."""
+    """The held-out predictions for each (C, gamma) of a grid."""
 
     classes: np.ndarray
     predicted: np.ndarray
@@ -115,7 +115,7 @@ class KernelSVM(SVMParameters, ClassifierMixin, BaseEstimator):
 
 
 def pairwise_decisions(svm: KernelSVM, X: ArrayLike) -> Iterator[np.ndarray]:
-    """For each block of X, a row for each pair of classes, positive for its first."""
+    """Yield each block of X's decisions: a row for each pair of classes, positive for its first."""
     check_is_fitted(svm)
     rows = checked_rows(svm, X, reset=False)
     for block in row_blocks(rows.shape[0], max(svm.dual_coef_.shape)):
@@ -186,7 +186,7 @@ def _solve(
     paths: list[Path],
     max_iter: int,
 ) -> Iterator[tuple[Machines, int, slice]]:
-    """Batches of machines, each with its first pair and the paths that it is for."""
+    """Yield batches of machines, each with its first pair and the paths that it is for."""
     if svm.landmarks is None:
         first_pair = 0
         for machines in solve_exactly(X, labels, weight, kernel, paths, max_iter):

@@ -18,7 +18,7 @@ _MOST_STEPS = 100
 
 
 def choose_landmarks(labels: np.ndarray, count: int) -> np.ndarray:
-    """A sample with the classes in proportion; the same for the same labels."""
+    """Return a sample of rows with the classes in proportion; the same for the same labels."""
     shuffled = np.random.RandomState(0).permutation(len(labels))
     by_class = shuffled[np.argsort(labels[shuffled], kind="stable")]
     places = np.linspace(0, len(labels), min(count, len(labels)), endpoint=False).astype(int)
@@ -34,7 +34,7 @@ def solve_on_landmarks(
     max_iter: int,
     count: int,
 ) -> Iterator[Machines]:
-    """One for each path, with every pair."""
+    """Yield the machines of every pair of classes, for one path at a time."""
     chosen = choose_landmarks(labels, count)
     for path in paths:
         features, projection = _features(X, X[chosen], kernel.at(path.gamma))
@@ -52,7 +52,7 @@ def solve_on_landmarks(
 
 
 def _features(X: Matrix, landmarks: Matrix, kernel: Kernel) -> tuple[np.ndarray, np.ndarray]:
-    """z for every row, with a last column of ones, and the map from kernel values to z."""
+    """Return z for every row, with a last column of ones, and the map from kernel values to z."""
     values, vectors = linalg.eigh(kernel(landmarks, landmarks), driver="evd")
     kept = values > max(values[-1], 0) * 1e-12
     projection = vectors[:, kept] / np.sqrt(values[kept])
@@ -77,7 +77,7 @@ class _Machine:
         self.penalty = np.append(np.ones(width - 1), 1e-6)  # next to none on the intercept
 
     def solve(self, C: float, max_iter: int) -> int:
-        """Return the steps taken, or `max_iter` if they ran out."""
+        """Solve at this C. Return the steps taken, or `max_iter` if they ran out."""
         last = np.inf
         for step in range(min(max_iter, _MOST_STEPS)):
             changed = self._update_active()

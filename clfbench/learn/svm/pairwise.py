@@ -20,7 +20,7 @@ BATCH_VALUES, BATCH_MACHINES = 1 << 21, 1 << 13
 
 @dataclass(frozen=True, eq=False)
 class Machines:
-    """Consecutive pairs of classes, each at the same points (C, γ).
+    """The solved SVMs of consecutive pairs of classes, each at the same points (C, γ).
 
     Machine `pair × points + point` is positive for the first class of its pair.
     """
@@ -42,7 +42,7 @@ class Machines:
 
     @cached_property
     def coef(self) -> sparse.csr_matrix:
-        """A row for each machine, and a column for each training row."""
+        """The coefficients, with a row for each machine and a column for each training row."""
         sizes = np.diff(self.starts).repeat(self.n_points)
         ends = np.concatenate([[0], sizes.cumsum()])
         places = np.flatnonzero(self.betas)
@@ -53,7 +53,7 @@ class Machines:
 
 
 def class_pairs(labels: np.ndarray, n_classes: int) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-    """For each pair of classes, its rows and their signs."""
+    """Yield the rows and the signs of each pair of classes."""
     members = [np.flatnonzero(labels == label) for label in range(n_classes)]
     for first, second in combinations(members, 2):
         signs = np.ones(len(first) + len(second))
@@ -69,7 +69,7 @@ def solve_exactly(
     paths: Sequence[Path],
     max_iter: int,
 ) -> Iterator[Machines]:
-    """Batches of pairs, in order, each at every point of the paths."""
+    """Solve every pair of classes at every point of the paths, and yield batches in order."""
     largest = int(np.sort(np.bincount(labels))[-2:].sum())
     rows = gram_rows(kernel, largest, working_memory(), keep_distances=len(paths) > 1)
     state, points = make_state(largest), make_points(paths, max_iter)

@@ -1,4 +1,4 @@
-"""One pair of classes at many values of C and γ. Each C starts from the solution at the last."""
+"""Solve one pair of classes at many values of C and γ, each C starting from the last one's."""
 
 import math
 from collections.abc import Sequence
@@ -50,7 +50,7 @@ def make_points(paths: Sequence[Path], max_iter: int) -> Points:
 
 @inner
 def intercept_of(beta: Doubles, slope: Doubles, low: Doubles, high: Doubles, n: int) -> float:
-    """The free rows' slope. With none, any value in a range is optimal: take its middle."""
+    """Return the intercept: the free rows' mean slope, or else the middle of the optimal range."""
     total, n_free, least, most = 0.0, 0, -math.inf, math.inf
     for t in range(n):
         near = ROUNDING * abs(beta[t])
@@ -75,7 +75,7 @@ def solve_points(
     intercepts: Doubles,
     iterations: Integers,
 ) -> None:
-    """Solve into the last three, of which `betas` is points by rows."""
+    """Solve at every point, filling `betas` (points by rows), `intercepts` and `iterations`."""
     n, beta, slope, low, high = rows.n, state.beta, state.slope, state.low, state.high
     fresh, settled, growth = True, False, 1.0
     for point in range(points.count):

@@ -30,7 +30,7 @@ _FLAT = 1e-12
 
 
 def make_state(n: int) -> State:
-    """For problems of up to `n` rows."""
+    """Allocate the solver's variables for problems of up to `n` rows."""
     most = min(n, MOST_FREE)
     width = rounded_up(most + 2)
     beta, slope, low, high, rise, fall = padded(6 * rounded_up(n)).reshape(6, -1)

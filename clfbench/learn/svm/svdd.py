@@ -14,7 +14,7 @@ from clfbench.learn.svm.smo import make_state, minimise
 
 
 def _mass(nu: float, n: int) -> float:
-    """νn, rounded so that 0.29 × 100 is 29. Every value below 1 gives the enclosing sphere."""
+    """Return νn, rounded so that 0.29 × 100 is 29. Any value below 1 gives the enclosing sphere."""
     return max(round(nu * n, 9), 0.5)
 
 
@@ -24,7 +24,7 @@ def _radius(from_centre: np.ndarray, mass: float) -> np.ndarray:
 
 
 def intervals(X: np.ndarray, nu: float) -> tuple[np.ndarray, np.ndarray]:
-    """The centre and radius of each column taken alone.
+    """Return the centre and radius of each column taken alone.
 
     The dual spreads a mass of νn over the outermost points, at most 1 on each, and the centre is
     their mean. As mass moves from the right end to the left that mean falls, and the midpoint of
@@ -48,7 +48,7 @@ def intervals(X: np.ndarray, nu: float) -> tuple[np.ndarray, np.ndarray]:
 
 
 def sphere(X: np.ndarray, nu: float) -> tuple[np.ndarray, float]:
-    """The centre and radius in all the columns together."""
+    """Return the centre and radius in all the columns together."""
     n, middle = len(X), X.mean(axis=0)
     points = X - middle
     norms = (points**2).sum(axis=1)

@@ -25,7 +25,7 @@ class Ballot:
         self._margins = np.zeros((n_classes, *shape)) if with_scores else None
 
     def count(self, decisions: np.ndarray, first_pair: int = 0, where: tuple = ()) -> "Ballot":
-        """Pairs are on the first axis of `decisions`, and `where` is their part of `shape`."""
+        """Add the votes of `decisions` (pairs on the first axis) to the part `where` of `shape`."""
         n_classes, part = len(self._votes), (slice(None), *where)
         for first, others, own in _by_first_class(n_classes, first_pair, decisions):
             votes = self._votes[part]
@@ -39,11 +39,11 @@ class Ballot:
         return self
 
     def winners(self) -> np.ndarray:
-        """The class with most votes, the first in a tie."""
+        """Return the class with most votes, the first in a tie."""
         return self._votes.argmax(axis=0)
 
     def scores(self) -> np.ndarray:
-        """As scikit-learn's SVC: a class's votes, plus its summed margins squeezed into ±⅓."""
+        """Return each class's votes plus its summed margins squeezed into ±⅓, as SVC does."""
         assert self._margins is not None
         if len(self._votes) == 2:
             return -self._margins[0]
@@ -58,7 +58,7 @@ class Ballot:
 def _by_first_class(
     n_classes: int, first_pair: int, decisions: np.ndarray
 ) -> Iterator[tuple[int, slice, np.ndarray]]:
-    """Each run of pairs with one first class: that class, the second classes, and the decisions."""
+    """Yield each first class of a run of pairs, with the second classes and the decisions."""
     start = -first_pair
     for first in range(n_classes - 1):
         if start >= len(decisions):
@@ -73,7 +73,7 @@ def _by_first_class(
 def decisions_on(
     held_out: Matrix, machines: Machines, X: Matrix, kernel: Kernel, paths: Sequence[Path]
 ) -> Iterator[tuple[slice, np.ndarray]]:
-    """For each block of `held_out`, its decisions: pairs by points by rows."""
+    """Yield each block of `held_out` with its decisions: pairs by points by rows."""
     shape, is_used = (machines.n_pairs, machines.n_points), np.zeros(machines.n_rows, bool)
     for start, end in pairwise(machines.starts.tolist()):
         betas = machines.betas[start * shape[1] : end * shape[1]].reshape(shape[1], -1)
