@@ -21,10 +21,7 @@ from threadpoolctl import threadpool_limits
 
 FAMILIES = ("kernel", "boosting", "forest", "linear")
 COLUMNS = ("table", "method", "trial", "accuracy", "log_loss", "seconds", *FAMILIES)
-CLASSIFIERS = {
-    "adaptive_kernel-0.1.0": "adaptive_kernel",  # for a copy of these scripts in that release
-    "autogluon": "majority",  # only the split is used
-}
+CLASSIFIERS = {"autogluon": "majority"}  # only the split is used
 
 
 def ours(task):
