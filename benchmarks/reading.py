@@ -3,7 +3,7 @@
     python benchmarks/reading.py [MEGABYTES]
 
 load_dataset also finds the encoding and layout, counts each row's cells, types the columns, looks
-for ids and leaks, and takes the table's checksum. The target is at most twice pandas's time.
+for ids and leaks, and takes the table's checksum.
 """
 
 import csv

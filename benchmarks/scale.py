@@ -1,21 +1,17 @@
 """One tuned trial of the paper's kernel on large data: time and peak memory of the whole command.
 
-python benchmarks/scale.py uci      # beside single SVC fits at the values that were chosen
+python benchmarks/scale.py uci      # letter-recognition and magic04
 python benchmarks/scale.py sizes    # synthetic rows, at 1, 10, 100 and 600 times the usual size
 python benchmarks/scale.py classes  # the plain SVM on 3, 100 and 200 classes of five rows each
 """
 
-import json
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 import pandas as pd
-from measure import CLFBENCH, PAPER, as_numbers, command_cost, tasks_of, write_config, write_data
+from measure import CLFBENCH, PAPER, command_cost, write_config, write_data
 from sklearn.datasets import make_classification
-from sklearn.preprocessing import minmax_scale
-from sklearn.svm import SVC
 
 from clfbench import load_results
 
@@ -28,19 +24,11 @@ def one_trial(folder, name, *flags, **keys):
         f"{name}: trial {trial.seconds:.1f} s, command {cost.seconds:.1f} s, "
         f"{cost.megabytes:,.0f} MB, accuracy {trial.accuracy:.1%}, {trial.params}"
     )
-    return trial
 
 
 def uci(folder):
-    for name in ("letter-recognition", "magic04", "adult"):
-        trial = one_trial(folder, name, dataset=name)
-        X, y, *_ = as_numbers(tasks_of(dataset=name, protocol={"trials": 1})[0])
-        start = time.perf_counter()
-        SVC(**json.loads(trial.params)).fit(minmax_scale(X), y)
-        single = time.perf_counter() - start
-        print(
-            f"  one SVC fit: {single:.1f} s, so the trial costs {trial.seconds / single:.1f} fits"
-        )
+    for name in ("letter-recognition", "magic04"):
+        one_trial(folder, name, dataset=name)
 
 
 def sizes(folder):
