@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 # A "detail" is shown with --verbose and in the report. A "notice" may change the answer, so it is
-# shown above it. A note that "voids" also withholds the recommendation and fails every gate.
+# shown above it. A note that "voids" also withholds the recommendation, and one about the
+# data fails every gate.
 Weight = Literal["detail", "notice", "voids"]
 
 
@@ -14,6 +15,7 @@ class Note:
     subject: str  # the dataset or config that it is about
     sentence: str  # reads on from "SUBJECT: "
     weight: Weight = "detail"
+    methods: tuple[str, ...] = ()  # those that it concerns, unless it concerns them all
 
     @property
     def voids(self) -> bool:
