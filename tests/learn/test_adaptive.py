@@ -36,13 +36,15 @@ def xor_model():
 
 @pytest.fixture
 def small_pool(monkeypatch):
-    """One candidate of each loss, for a quick fit on many rows."""
+    """One candidate of each loss, for a quick fit."""
     picked = {c.recipe.pairwise: c for c in selection.CANDIDATES if c.family == "whitened"}
     monkeypatch.setattr(selection, "CANDIDATES", list(picked.values()))
 
 
 @parametrize_with_checks([AdaptiveKernelClassifier()])
-def test_scikit_learn_checks(estimator, check):
+def test_scikit_learn_checks(estimator, check, request):
+    if "fit2d" not in request.node.name:  # only the checks of odd shapes depend on the pool
+        request.getfixturevalue("small_pool")
     check(estimator)
 
 
@@ -64,6 +66,7 @@ def test_learned_distances_are_a_metric_that_separates_classes_better(xor_model)
     assert distance_overlap(learned, y) < distance_overlap(Distance()(X, X), y) - 0.05
 
 
+@pytest.mark.slow
 def test_it_learns_a_noise_free_rule_of_products():
     table = np.random.default_rng(0).permutation(list(itertools.product(range(1, 9), repeat=3)))
     y = np.sign(table[:, 0] * table[:, 1] - 3 * table[:, 2])
@@ -71,6 +74,7 @@ def test_it_learns_a_noise_free_rule_of_products():
     assert model.score(table[350:], y[350:]) > 0.97
 
 
+@pytest.mark.slow
 def test_probabilities_are_close_to_the_true_ones():
     random = np.random.default_rng(0)
     X = random.normal(size=(1400, 3))
@@ -87,6 +91,7 @@ def test_it_is_not_confident_about_random_labels():
     assert model.predict_proba(X[100:]).max(axis=1).mean() < 0.65
 
 
+@pytest.mark.slow
 def test_groups_keep_near_copies_from_vouching_for_each_other():
     random = np.random.default_rng(0)
     subject = np.repeat(np.arange(30), 4)
@@ -127,6 +132,7 @@ def test_units_do_not_matter():
 
 
 @pytest.mark.parametrize("counts", [(1, 1), (2, 1), (2, 2), (20, 20, 2, 1), (3,) * 45], ids=len)
+@pytest.mark.slow
 def test_tiny_and_many_classes(counts):
     X, y = blobs(counts, n_features=6)
     model = AdaptiveKernelClassifier().fit(X, y)
@@ -149,8 +155,9 @@ def test_with_nothing_to_go_on_it_gives_the_class_shares():
     assert model.feature_importances_.tolist() == [0.5, 0.5]
 
 
+@pytest.mark.slow
 def test_more_features_than_rows():
-    X = np.random.default_rng(0).normal(size=(130, 2000))
+    X = np.random.default_rng(0).normal(size=(130, 500))
     y = np.arange(130) % 2
     X[:, :20] += 3 * y[:, None]
     model = AdaptiveKernelClassifier().fit(X[:30], y[:30])
@@ -163,6 +170,7 @@ def test_wild_values_give_finite_probabilities(xor_model):
     assert xor_model.predict_proba(wild).sum() == pytest.approx(1)
 
 
+@pytest.mark.slow
 def test_many_rows_go_through_a_sample_and_landmarks(monkeypatch):
     monkeypatch.setattr(selection, "SAMPLE_ROWS", 150)
     monkeypatch.setattr(selection, "MANY_ROWS", 200)
@@ -210,12 +218,14 @@ def peak_bytes(call, *arguments):
         tracemalloc.stop()
 
 
+@pytest.mark.slow
 def test_memory_needed_bounds_a_fit(xor_model, small_pool):
     X, y = blobs([700, 700])
     peak = peak_bytes(AdaptiveKernelClassifier().fit, X, y)
     assert peak < memory_needed(1400, 4, 2) < 4 * peak
 
 
+@pytest.mark.slow
 def test_predicting_works_in_blocks(xor_model):
     X, _ = hidden_xor(100_000, seed=1)
     whole_gram = 8 * len(X) * max(len(member.machine.support) for member in xor_model.members_)

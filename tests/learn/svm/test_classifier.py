@@ -59,6 +59,7 @@ def opposite_duplicates():
     ],
     ids="wine paper duplicates constant balanced weights classes multiquadric linear poly".split(),  # noqa: SIM905
 )
+@pytest.mark.slow
 def test_the_grid_solver_agrees_with_libsvm(data, params, points):
     X, y = data
     ours, theirs = [], []
@@ -67,7 +68,8 @@ def test_the_grid_solver_agrees_with_libsvm(data, params, points):
         assert not grid.capped.any()
         ours.append((grid.predicted == y[held]).mean(axis=1))
         models = (KernelSVM(C=C, gamma=gamma, **params).fit(X[fit], y[fit]) for C, gamma in points)
-        theirs.append([model.score(X[held], y[held]) for model in models])
+        with config_context(skip_parameter_validation=True, assume_finite=True):  # quicker
+            theirs.append([np.mean(model.predict(X[held]) == y[held]) for model in models])
     np.testing.assert_allclose(np.mean(ours, axis=0), np.mean(theirs, axis=0), atol=0.005)
 
 

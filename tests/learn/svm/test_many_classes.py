@@ -39,6 +39,7 @@ def test_a_vote_is_the_same_to_the_bit_in_batches_of_any_size(n_classes, size, r
 
 
 @pytest.mark.parametrize("with_scores", [False, True])
+@pytest.mark.slow
 def test_a_grid_on_many_classes_keeps_within_what_it_asks_for_and_agrees_with_libsvm(with_scores):
     X, y = clusters(50, 5)
     SVM("svm").warm_up()
