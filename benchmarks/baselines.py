@@ -20,7 +20,7 @@ from sklearn.pipeline import Pipeline, make_pipeline
 from threadpoolctl import threadpool_limits
 
 from clfbench.evaluation.building import Builder, context_for
-from clfbench.evaluation.splitters.stratified import inner_folds
+from clfbench.learn.folds import inner_folds
 from clfbench.learn.preprocessing.encoding import quickest_form, take
 
 METHODS = ["logistic", "knn", "random_forest", "boosting"]

@@ -19,8 +19,8 @@ from clfbench.components.classifiers.svm import C_GRID, GAMMA_GRID
 from clfbench.config.load import load_experiment
 from clfbench.evaluation.fitting import fit_method
 from clfbench.evaluation.rows import Rows
-from clfbench.evaluation.splitters.stratified import inner_folds
 from clfbench.execution.plan import make_plan
+from clfbench.learn.folds import inner_folds
 from clfbench.learn.preprocessing.encoding import Encoder, take
 
 CLFBENCH = [sys.executable, "-m", "clfbench"]

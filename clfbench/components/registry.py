@@ -73,10 +73,10 @@ SPLITTERS = {
 
 # By the value of `protocol.search`.
 TUNERS = {
-    "grid": "clfbench.evaluation.tuners.grid:Grid",
-    "random": "clfbench.evaluation.tuners.random:Random",
-    "bayes": "clfbench.evaluation.tuners.bayes:Bayes",
-    "halving": "clfbench.evaluation.tuners.halving:Halving",
+    "grid": "clfbench.evaluation.tuning.tuners.grid:Grid",
+    "random": "clfbench.evaluation.tuning.tuners.random:Random",
+    "bayes": "clfbench.evaluation.tuning.tuners.bayes:Bayes",
+    "halving": "clfbench.evaluation.tuning.tuners.halving:Halving",
 }
 
 # For each role, the built-ins and what describes an import path.

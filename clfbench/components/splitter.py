@@ -11,14 +11,14 @@ from clfbench.phrases import counted
 if TYPE_CHECKING:
     import numpy as np
 
-Fold = tuple["np.ndarray", "np.ndarray"]  # the rows to fit on, and the rows held out
+Fold = tuple["np.ndarray", "np.ndarray"]  # the training rows and the test rows
 Dependence = Literal["overlapping", "same_rows", "forward"]
 
 
 class Splitter:
     """Cuts a dataset into training and test rows. Subclass it, and add a line to the registry::
 
-        class LeaveOneGroupOut(Stratified):  # which brings the usual inner folds
+        class LeaveOneGroupOut(Splitter):
             def applies(self, dataset, protocol):
                 return dataset.groups is not None and protocol.folds == dataset.groups.max() + 1
 
@@ -34,15 +34,11 @@ class Splitter:
     dependence: Dependence = "overlapping"
 
     def applies(self, dataset: Any, protocol: Any) -> bool:
-        """Whether this `Dataset` and `Protocol` call for this splitter."""
+        """Say whether this `Dataset` and `Protocol` call for this splitter."""
         raise NotImplementedError
 
     def outer(self, dataset: Any, protocol: Any, rows: np.ndarray, trial: int) -> list[Fold]:
-        """One trial's splits of `rows`, which may depend on `protocol.seed` but on no method."""
-        raise NotImplementedError
-
-    def inner(self, rows: Any, seed: int) -> list[Fold]:
-        """The folds to tune on, as places among these training `Rows`."""
+        """Return one trial's splits of `rows`. They may depend on the seed, but on no method."""
         raise NotImplementedError
 
     def notes(self, dataset: Any, protocol: Any, tests: list[np.ndarray]) -> list[Note]:

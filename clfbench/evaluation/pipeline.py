@@ -1,17 +1,29 @@
-"""Fitting and applying a method's steps and its classifier."""
+"""Fitting and applying a method's steps and its classifier.
+
+Code that a config names by import path gets copies of the arrays, since it may change them.
+"""
+
+from __future__ import annotations
 
 from collections.abc import Sequence
+from copy import deepcopy
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from clfbench.components.component import Takes
+from clfbench.components.component import Params
+from clfbench.config.method import Part
 from clfbench.evaluation.rows import Rows
+from clfbench.learn.folds import INNER_FOLDS, shuffled
 from clfbench.learn.preprocessing.columns import fit_step
 from clfbench.learn.preprocessing.encoding import Encoder, Features
+from clfbench.learn.renumbered import Renumbered
+
+if TYPE_CHECKING:
+    from clfbench.evaluation.building import Builder
 
 
 def is_sampler(step: Any) -> bool:
@@ -24,19 +36,22 @@ class Prepared:
 
     rows: Rows
     steps: list[Any]  # fitted, and without the samplers, which never see other rows
-    idle: list[Any]  # the steps that changed nothing, if that was asked for
+    parts: list[Part | None]  # for each of them, the config's part that it is, if it is one
+    idle: list[Part]  # the imported steps that changed nothing, if that was asked for
 
 
-def fit_steps(steps: Sequence[Any], rows: Rows, takes: Takes, *, watch: bool = False) -> Prepared:
-    """`takes` is the classifier's. With `watch`, find the steps that change nothing."""
-    idle = []
-    for step in steps:
-        before = rows.X
-        kept = before.copy() if watch and hasattr(before, "copy") else None
+def fit_steps(builder: Builder, candidate: Params, rows: Rows, *, watch: bool = False) -> Prepared:
+    """Fit the candidate's steps in turn. With `watch`, find those that change nothing."""
+    steps, idle = builder.steps(candidate), []
+    for step in steps.estimators:
+        before, part = rows.X, steps.parts.get(id(step))
+        imported = part if part and part.is_imported else None
+        given = _copied(rows) if imported else rows
         if is_sampler(step):
-            rows = _resampled(step, rows, takes)
+            trace = _makes_folds(builder, builder.classifier(candidate))
+            rows = _resampled(step, given, rows if trace else None)
         else:
-            rows = replace(rows, X=fit_step(step, before, rows.y))
+            rows = replace(rows, X=fit_step(step, given.X, given.y))
         X = rows.X
         if hasattr(before, "nnz") and not hasattr(X, "nnz") and X.shape[1] >= before.shape[1]:
             raise ValueError(f"{type(step).__name__} makes sparse data dense. Leave it out.")
@@ -45,9 +60,14 @@ def fit_steps(steps: Sequence[Any], rows: Rows, takes: Takes, *, watch: bool = F
                 f"{type(step).__name__} changed the number of rows. A step that adds or drops "
                 "training rows needs `fit_resample`."
             )
-        if kept is not None and _are_equal(kept, X):
-            idle.append(step)
-    return Prepared(rows, [step for step in steps if not is_sampler(step)], idle)
+        if watch and imported and _are_equal(before, X):
+            idle.append(imported)
+    kept = [step for step in steps.estimators if not is_sampler(step)]
+    return Prepared(rows, kept, [steps.parts.get(id(step)) for step in kept], idle)
+
+
+def _copied(rows: Rows) -> Rows:
+    return Rows(*map(deepcopy, (rows.X, rows.y, rows.groups, rows.times)))
 
 
 def _are_equal(before: Any, after: Any) -> bool:
@@ -66,37 +86,63 @@ def _are_equal(before: Any, after: Any) -> bool:
     return isinstance(after, np.ndarray) and np.array_equal(before, after)
 
 
-def _resampled(sampler: Any, rows: Rows, takes: Takes) -> Rows:
-    X, y = sampler.fit_resample(rows.X, rows.y)
-    if not ((takes.groups and rows.groups is not None) or (takes.times and rows.times is not None)):
+def _resampled(sampler: Any, given: Rows, real: Rows | None) -> Rows:
+    """Resample the rows. With `real`, put each new row in one group with the real row behind it.
+
+    That is the row that it copies, or else the nearest. A classifier's own folds then keep them
+    together.
+    """
+    X, y = sampler.fit_resample(given.X, given.y)
+    if real is None:
         return Rows(X, np.asarray(y))
-    # The classifier makes folds of its own: a made-up row goes where its nearest real one does.
     origin = getattr(sampler, "sample_indices_", None)
     if origin is None or len(origin) != len(y):
         from sklearn.metrics import pairwise_distances_argmin
 
-        encoder = Encoder().fit(rows.X)
-        origin = pairwise_distances_argmin(encoder.transform(X), encoder.transform(rows.X))
-    return replace(rows.take(origin), X=X, y=np.asarray(y))
+        encoder = Encoder().fit(real.X)
+        origin = pairwise_distances_argmin(encoder.transform(X), encoder.transform(real.X))
+    rows = replace(real.take(origin), X=X, y=np.asarray(y))
+    has_copies = len(np.unique(origin)) < len(origin)
+    return replace(rows, groups=origin) if rows.groups is None and has_copies else rows
 
 
 def transform(steps: Sequence[Any], X: Features) -> Any:
     for step in steps:
-        X = step.transform(X)
+        is_ours = type(step).__module__.startswith("clfbench.")
+        X = step.transform(X if is_ours else deepcopy(X))
     return X
 
 
-def fit_classifier(classifier: Any, rows: Rows, takes: Takes) -> None:
-    """A classifier that cross-validates inside its own `fit` needs the groups and times too."""
+def fit_classifier(builder: Builder, candidate: Params, rows: Rows) -> Any:
+    """Build the candidate's classifier, and return it fitted on these prepared rows."""
+    classifier = model = builder.classifier(candidate)
+    if builder.method.classifier.is_imported:
+        rows = _copied(rows)
+        if rows.groups is not None and (count := _count_of_folds(classifier)):
+            rng = np.random.RandomState(builder.context.seed)
+            dealt = shuffled(rows.y, rows.groups, rng).deal(count)
+            folds = [(np.flatnonzero(dealt != k), np.flatnonzero(dealt == k)) for k in set(dealt)]
+            classifier.set_params(cv=folds)
+        if not np.bincount(rows.y).all():
+            model = Renumbered(classifier)
     offered = {"groups": rows.groups, "times": rows.times}
-    extras = {
-        k: values for k, values in offered.items() if getattr(takes, k) and values is not None
-    }
-    classifier.fit(rows.X, rows.y, **extras)
+    extras = {k: v for k, v in offered.items() if getattr(builder.takes, k) and v is not None}
+    model.fit(rows.X, rows.y, **extras)
+    return model
+
+
+def _makes_folds(builder: Builder, classifier: Any) -> bool:
+    return builder.takes.groups or builder.takes.times or bool(_count_of_folds(classifier))
+
+
+def _count_of_folds(classifier: Any) -> int | None:
+    """Return how many folds its `cv` parameter asks for, if it has one that names no splitter."""
+    cv = classifier.get_params().get("cv", "none") if hasattr(classifier, "set_params") else "none"
+    return INNER_FOLDS if cv is None else cv if isinstance(cv, int) else None
 
 
 def predicted_labels(classifier: Any, X: Any, n_classes: int) -> np.ndarray:
-    predicted = np.asarray(classifier.predict(X)).ravel()
+    predicted = np.asarray(classifier.predict(deepcopy(X))).ravel()
     if len(predicted) != np.shape(X)[0] or not np.isin(predicted, np.arange(n_classes)).all():
         raise ValueError("The classifier did not give one of its training labels for each row.")
     return predicted.astype(int)

@@ -102,10 +102,6 @@ def training_rows(dataset: Dataset, split: Split, protocol: Protocol) -> Rows:
     return replace(rows, y=classes[labels])
 
 
-def split_notes(dataset: Dataset, protocol: Protocol, splits: list[Split]) -> list[str]:
-    return [note.sentence for note in notes_on_splits(dataset, protocol, splits)]
-
-
 def notes_on_splits(dataset: Dataset, protocol: Protocol, splits: list[Split]) -> Iterator[Note]:
     """Yield what the protocol's keys came to on this dataset."""
     note = partial(Note, "splits", dataset.name)

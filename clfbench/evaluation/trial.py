@@ -5,6 +5,7 @@ import sys
 import time
 import warnings
 from contextlib import redirect_stdout
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -87,6 +88,8 @@ def _measure(task: Task) -> Record:
         "tuner": fitted.tuning.tuner,
         "inner_folds": fitted.tuning.inner_folds,
         "grid_edges": fitted.tuning.grid_edges,
+        "grid_directions": fitted.tuning.grid_directions,
+        "tuned_for": fitted.tuned_for,
         "notes": fitted.notes,
         "timing": timing,
         **findings(task.method, fitted, dataset, train, test),
@@ -111,7 +114,7 @@ def _majority(train: Rows, tested: Outcome) -> Outcome:
     counts = np.bincount(train.y, minlength=tested.n_classes)
     predicted = np.full(len(tested.actual), counts.argmax())
     shares = np.tile(counts / counts.sum(), (len(predicted), 1))
-    return Outcome(tested.actual, predicted, tested.n_classes, tested.positive, shares)
+    return replace(tested, predicted=predicted, scores=shares, probabilities=None)
 
 
 def _values(

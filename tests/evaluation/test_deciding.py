@@ -15,8 +15,8 @@ from sklearn.preprocessing import minmax_scale
 from sklearn.svm import SVC
 
 from clfbench import KernelSVM, run_experiment
-from clfbench.evaluation.splitters.stratified import inner_folds
-from clfbench.learn.svm.calibration import fit_sigmoids, with_sigmoids
+from clfbench.learn.calibration import fit_sigmoids, with_sigmoids
+from clfbench.learn.folds import inner_folds
 
 LOGISTIC = "sklearn.linear_model.LogisticRegression"
 ONCE = {"trials": 1}

@@ -18,11 +18,11 @@ from sklearn.svm import SVC
 from clfbench import KernelSVM, SubspaceWeighting, run_experiment
 from clfbench.config.load import load_experiment
 from clfbench.evaluation.building import Builder, context_for
-from clfbench.evaluation.fitting import objective_for
 from clfbench.evaluation.rows import Rows
-from clfbench.evaluation.scorer import CandidateScorer
-from clfbench.evaluation.splitters.stratified import inner_folds
+from clfbench.evaluation.tuning.objective import Objective
+from clfbench.evaluation.tuning.scorer import CandidateScorer
 from clfbench.execution.plan import make_plan
+from clfbench.learn.folds import inner_folds
 
 OPTIMISED = {
     "preprocess": ["normalize", "subspace_weighting"],
@@ -74,7 +74,7 @@ def test_the_runner_scores_as_grid_search_cv_does():
     folds = inner_folds(y[split.train], None, split.seed)
     rows, candidates = Rows.of(task.dataset, split.train), task.method.space.grid()
     builder = Builder(task.method, context_for(task.dataset, split.seed))
-    objective = objective_for(task.metrics[0].metric(), task.dataset)
+    objective = Objective(task.metrics[0].metric(), task.dataset)
     ours = CandidateScorer(builder, rows, folds, objective)(candidates)
 
     names = {key: f"kernelsvm__{key}" for key in grid}

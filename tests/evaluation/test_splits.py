@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from clfbench.config.experiment import Protocol
 from clfbench.errors import InputError
 from clfbench.evaluation.splits import make_splits
-from clfbench.evaluation.splitters.stratified import inner_folds
+from clfbench.learn.folds import inner_folds
 
 counts = st.lists(st.integers(6, 60), min_size=2, max_size=5)
 

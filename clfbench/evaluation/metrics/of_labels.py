@@ -88,5 +88,7 @@ F1_MACRO = Metric(_f1_macro, by_class=True, description="the macro-averaged F1 s
 MCC = Metric(_mcc, range=(-1, 1), description="the Matthews correlation coefficient")
 SPECIFICITY = Metric(_specificity, needs_positive=True, description="specificity")
 KAPPA = Metric(_kappa, range=(-1, 1), description="Cohen's kappa")
-WEIGHTED_KAPPA = Metric(_weighted_kappa, range=(-1, 1), needs_order=True, description="quadratically weighted kappa")
+WEIGHTED_KAPPA = Metric(
+    _weighted_kappa, range=(-1, 1), needs_order=True, description="quadratically weighted kappa"
+)
 G_MEAN = Metric(_g_mean, by_class=True, description="the geometric mean of the classes' recalls")

@@ -1,10 +1,14 @@
 """One split's predictions, as a metric is given them."""
 
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from clfbench.components.metric import UndefinedMetricError
+
+if TYPE_CHECKING:
+    from clfbench.data.dataset import Dataset
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,6 +49,22 @@ class Outcome:
     def of_rows(self, rows: np.ndarray) -> "Outcome":
         by_row = {k: v[rows] for k, v in vars(self).items() if isinstance(v, np.ndarray)}
         return replace(self, **by_row)
+
+
+def positive_index(dataset: "Dataset") -> int | None:
+    return None if dataset.positive is None else dataset.classes.index(dataset.positive)
+
+
+def outcome_on(
+    dataset: "Dataset",
+    actual: np.ndarray,
+    predicted: np.ndarray,
+    scores: np.ndarray | None = None,
+    probabilities: np.ndarray | None = None,
+) -> Outcome:
+    """Return the outcome of these predictions, with the dataset's classes."""
+    classes, positive = dataset.classes, positive_index(dataset)
+    return Outcome(actual, predicted, len(classes), positive, scores, probabilities, classes)
 
 
 def ratio(top: float, bottom: float, reason: str) -> float:

@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from clfbench.components.splitter import Fold
-from clfbench.evaluation.splitters.stratified import Stratified
+from clfbench.components.splitter import Fold, Splitter
 from clfbench.notes import Note
 from clfbench.phrases import counted
 
@@ -17,7 +16,7 @@ if TYPE_CHECKING:
     from clfbench.data.dataset import Dataset
 
 
-class Fixed(Stratified):
+class Fixed(Splitter):
     dependence = "same_rows"
 
     def applies(self, dataset: Dataset, protocol: Protocol) -> bool:

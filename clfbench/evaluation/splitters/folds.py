@@ -7,20 +7,19 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from clfbench.components.splitter import Fold
+from clfbench.components.splitter import Fold, Splitter
 from clfbench.evaluation.splitters.stratified import (
-    Stratified,
-    deal_folds,
     groups_sentence,
     split_stream,
 )
+from clfbench.learn.folds import shuffled
 
 if TYPE_CHECKING:
     from clfbench.config.experiment import Protocol
     from clfbench.data.dataset import Dataset
 
 
-class Folds(Stratified):
+class Folds(Splitter):
     def applies(self, dataset: Dataset, protocol: Protocol) -> bool:
         return protocol.folds is not None
 
@@ -30,7 +29,7 @@ class Folds(Stratified):
         assert protocol.folds
         groups = None if dataset.groups is None else dataset.groups[rows]
         rng = split_stream(protocol.seed, trial)
-        part = deal_folds(dataset.labels[rows], groups, protocol.folds, rng)
+        part = shuffled(dataset.labels[rows], groups, rng).deal(protocol.folds)
         return [(rows[part != fold], rows[part == fold]) for fold in range(protocol.folds)]
 
     def describe(self, protocol: Mapping[str, Any], source: Mapping[str, Any]) -> str:

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from clfbench.components.splitter import Fold
+from clfbench.components.splitter import Fold, Splitter
 from clfbench.errors import InputError
-from clfbench.evaluation.splitters.stratified import Stratified, instant_near, percent
+from clfbench.evaluation.splitters.stratified import percent
 from clfbench.notes import Note
 
 if TYPE_CHECKING:
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from clfbench.data.dataset import Dataset
 
 
-class Forward(Stratified):
+class Forward(Splitter):
     """The first trial tests on the latest `test_size` of the rows, and trains on the rest.
 
     Each further trial splits the training rows of the one before it in the same way. So the test
@@ -46,7 +46,7 @@ class Forward(Stratified):
                     f"{dataset.name}: `time` has too few different instants for {protocol.trials} "
                     f"trials, and allows {trial}. Lower protocol.trials or protocol.test_size."
                 )
-            is_past = times < instant_near(times, 1 - protocol.test_size)
+            is_past = times < _instant_near(times, 1 - protocol.test_size)
             train, test = train[is_past], train[~is_past]
         if only := _only_class(dataset, train):
             raise InputError(
@@ -77,6 +77,13 @@ class Forward(Stratified):
             else f"Each of {protocol['trials'] - 1} further splits"
         )
         return f"{latest} {further} divides the training rows of the one before in the same way."
+
+
+def _instant_near(times: np.ndarray, share: float) -> int:
+    """Return the instant with nearest to this share of the rows before it, and some if possible."""
+    instants, before = np.unique(np.sort(times), return_index=True)
+    later = slice(min(1, len(instants) - 1), None)
+    return int(instants[later][np.abs(before[later] - share * len(times)).argmin()])
 
 
 def _only_class(dataset: Dataset, rows: np.ndarray) -> str | None:

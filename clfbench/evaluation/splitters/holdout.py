@@ -8,15 +8,14 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from clfbench.components.splitter import Fold
+from clfbench.components.splitter import Fold, Splitter
 from clfbench.evaluation.splitters.stratified import (
-    Stratified,
-    deal_groups,
     draw,
     groups_sentence,
     percent,
     split_stream,
 )
+from clfbench.learn.folds import shuffled
 from clfbench.phrases import counted
 
 if TYPE_CHECKING:
@@ -26,7 +25,7 @@ if TYPE_CHECKING:
 _TURNS = 5  # a rare class is tested at least once in so many trials, which is the default number
 
 
-class Holdout(Stratified):
+class Holdout(Splitter):
     def applies(self, dataset: Dataset, protocol: Protocol) -> bool:
         return protocol.test_size is not None
 
@@ -41,7 +40,7 @@ class Holdout(Stratified):
             is_test = draw(labels, math.ceil(round(share * len(rows), 9)), rng)
         else:
             shares = np.array([1 - share, share])
-            is_test = deal_groups(labels, groups, shares, rng) == 1
+            is_test = shuffled(labels, groups, rng).deal_groups(shares) == 1
         units = np.arange(len(rows)) if groups is None else groups
         for label in _rare_classes(labels, units, share)[trial % _TURNS :: _TURNS]:
             if not is_test[labels == label].any():
@@ -64,7 +63,9 @@ def _rare_classes(labels: np.ndarray, units: np.ndarray, share: float) -> list[i
     classes, first_rows = np.unique(labels, return_index=True)
     counts = {label: len(np.unique(units[labels == label])) for label in classes}
     in_order = classes[np.argsort(first_rows)]
-    return [label for label in in_order if counts[label] > 1 and round(counts[label] * share, 9) < 1]
+    return [
+        label for label in in_order if counts[label] > 1 and round(counts[label] * share, 9) < 1
+    ]
 
 
 def _spare_unit(

@@ -9,9 +9,10 @@ from scipy import sparse
 
 from clfbench.learn.adaptive.pool import Recipe
 from clfbench.learn.adaptive.solvers import solve_ridge, solve_squared_hinge
+from clfbench.learn.folds import in_proportion
 from clfbench.learn.kernels.distances import Distance
 from clfbench.learn.kernels.functions import Kernel, row_blocks
-from clfbench.learn.svm.landmarks import choose_landmarks, solve_on_landmarks
+from clfbench.learn.svm.landmarks import solve_on_landmarks
 from clfbench.learn.svm.pairwise import Path, class_pairs
 
 MOST_PAIRED_CLASSES = 40  # the pairs grow as the square, so beyond this all recipes use ridge
@@ -109,7 +110,7 @@ def _large_ridges(
 ) -> Iterator[Solution]:
     """Solve ridge regressions on landmarks L: (K(L, Z) K(Z, L) + λ K(L, L)) α = K(L, Z) y."""
     targets, shares = _centred_targets(labels)
-    chosen = choose_landmarks(labels, landmarks)
+    chosen = in_proportion(labels, landmarks)
     basis = Z[chosen]
     moments, projected = np.zeros((landmarks, landmarks)), np.zeros((landmarks, len(shares)))
     for block in row_blocks(len(Z), landmarks):
@@ -157,7 +158,7 @@ def _on_working_set(
     outside for those left out that are inside, and repeats until next to none is left out.
     """
     first = min(int(np.clip(len(Z) // 4, *_FIRST_WORKING_SET)), most)
-    working = np.union1d(choose_landmarks(signs, first), [signs.argmin(), signs.argmax()])
+    working = np.union1d(in_proportion(signs, first), [signs.argmin(), signs.argmax()])
     for _ in range(_MOST_ROUNDS):
         gram = kernel(Z[working], Z[working])
         [values], [intercept] = _pair(gram, np.arange(len(working)), signs[working], [penalty])
@@ -177,7 +178,7 @@ def _on_working_set(
         elif wanted <= most:
             working = np.union1d(support, inside)
         elif wanted <= 2 * most and 3 * len(support) < len(working):  # the set may yet shrink
-            working = np.union1d(support, inside[choose_landmarks(signs[inside], most // 2)])
+            working = np.union1d(support, inside[in_proportion(signs[inside], most // 2)])
         else:
             break
     return None

@@ -6,11 +6,11 @@ from itertools import groupby
 
 import numpy as np
 
-from clfbench.learn.adaptive.folds import Fold, Strata
 from clfbench.learn.adaptive.machines import Machine, fit_machines, is_pairwise
 from clfbench.learn.adaptive.pool import POOL, Recipe
 from clfbench.learn.adaptive.stacking import calibrate, stack, with_absent_classes
 from clfbench.learn.adaptive.transforms import apply_transform
+from clfbench.learn.folds import InnerFold, Strata
 
 SAMPLE_ROWS = 2_000  # maps are learned, and the whole pool is tried, on at most this many
 MANY_ROWS = 3_000  # beyond this one fold holds out as many rows as five folds of the sample
@@ -101,7 +101,7 @@ def fit_candidates(
 
 
 def held_out_outputs(
-    candidates: Sequence[Candidate], rows: ScaledRows, fold: Fold, landmarks: int, maps: Maps
+    candidates: Sequence[Candidate], rows: ScaledRows, fold: InnerFold, landmarks: int, maps: Maps
 ) -> list[np.ndarray]:
     """Return each candidate's outputs on the fold's held-out rows, for all classes of `rows`."""
     n_classes = rows.labels.max() + 1
@@ -122,7 +122,7 @@ def held_out_outputs(
 def _weigh(
     candidates: list[Candidate],
     rows: ScaledRows,
-    folds: list[Fold],
+    folds: list[InnerFold],
     landmarks: int,
     most: int,
     maps: Maps | None = None,  # only for a single fold

@@ -101,8 +101,16 @@ class KernelSVM(SVMParameters, ClassifierMixin, BaseEstimator):
             warnings.warn(message, ConvergenceWarning, stacklevel=2)
         return self
 
+    def pairwise_decisions(self, X: ArrayLike) -> Iterator[np.ndarray]:
+        """Yield for each block of X a row for each pair of classes, positive for its first."""
+        check_is_fitted(self)
+        rows = checked_rows(self, X, reset=False)
+        for block in row_blocks(rows.shape[0], max(self.dual_coef_.shape)):
+            gram = self.kernel_(self.support_vectors_, rows[block])
+            yield self.dual_coef_ @ gram + self.intercept_[:, None]
+
     def _ballots(self, X: ArrayLike, *, with_scores: bool) -> Iterator[Ballot]:
-        for decisions in pairwise_decisions(self, X):
+        for decisions in self.pairwise_decisions(X):
             ballot = Ballot(len(self.classes_), decisions.shape[1:], with_scores=with_scores)
             yield ballot.count(decisions)
 
@@ -112,15 +120,6 @@ class KernelSVM(SVMParameters, ClassifierMixin, BaseEstimator):
     def predict(self, X: ArrayLike) -> np.ndarray:
         labels = np.concatenate([each.winners() for each in self._ballots(X, with_scores=False)])
         return self.classes_[labels]
-
-
-def pairwise_decisions(svm: KernelSVM, X: ArrayLike) -> Iterator[np.ndarray]:
-    """Yield each block of X's decisions: a row for each pair of classes, positive for its first."""
-    check_is_fitted(svm)
-    rows = checked_rows(svm, X, reset=False)
-    for block in row_blocks(rows.shape[0], max(svm.dual_coef_.shape)):
-        gram = svm.kernel_(svm.support_vectors_, rows[block])
-        yield svm.dual_coef_ @ gram + svm.intercept_[:, None]
 
 
 def predict_over_grid(

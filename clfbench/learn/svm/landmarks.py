@@ -10,19 +10,12 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from scipy import linalg
 
+from clfbench.learn.folds import in_proportion
 from clfbench.learn.kernels.functions import Kernel, row_blocks
 from clfbench.learn.svm.pairwise import Machines, Path, class_pairs
 from clfbench.learn.validation import Matrix
 
 _MOST_STEPS = 100
-
-
-def choose_landmarks(labels: np.ndarray, count: int) -> np.ndarray:
-    """Return a sample of rows with the classes in proportion; the same for the same labels."""
-    shuffled = np.random.RandomState(0).permutation(len(labels))
-    by_class = shuffled[np.argsort(labels[shuffled], kind="stable")]
-    places = np.linspace(0, len(labels), min(count, len(labels)), endpoint=False).astype(int)
-    return np.sort(by_class[places])
 
 
 def solve_on_landmarks(
@@ -35,7 +28,7 @@ def solve_on_landmarks(
     count: int,
 ) -> Iterator[Machines]:
     """Yield the machines of every pair of classes, for one path at a time."""
-    chosen = choose_landmarks(labels, count)
+    chosen = in_proportion(labels, count)
     for path in paths:
         features, projection = _features(X, X[chosen], kernel.at(path.gamma))
         weights, steps = [], []

@@ -1,0 +1,1 @@
+"""What is chosen on inner folds of the training rows: parameters, probabilities and thresholds."""

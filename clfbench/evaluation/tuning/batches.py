@@ -1,0 +1,87 @@
+"""Predicting one inner fold for many candidates, from as few fits as they allow.
+
+A batch is the candidates that differ only in the classifier's `shared` parameters. One fit answers
+for all of them.
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, cast
+
+import numpy as np
+
+from clfbench.components.component import Params
+from clfbench.components.shared_fits import Predicted, SharesFits
+from clfbench.evaluation.building import Builder
+from clfbench.evaluation.pipeline import fit_classifier, fit_steps, predicted_labels, transform
+from clfbench.evaluation.rows import Rows
+from clfbench.evaluation.scores import for_all_classes, scores_of
+from clfbench.learn.folds import InnerFold
+
+Answer = Predicted | ValueError  # an error leaves the candidate out
+
+
+@dataclass(frozen=True, eq=False)
+class PreparedFold:
+    """An inner fold as the classifier receives it."""
+
+    train: Rows
+    held_out: Any  # None where the training rows are scored out of bag
+    actual: np.ndarray
+
+
+def prepare_fold(
+    builder: Builder, candidate: Params, rows: Rows, fold: InnerFold | None
+) -> PreparedFold:
+    """Fit the candidate's steps on the fold's training rows. With no fold, use all the rows."""
+    if fold is None:
+        return PreparedFold(fit_steps(builder, candidate, rows).rows, None, rows.y)
+    prepared, held = fit_steps(builder, candidate, rows.take(fold.train)), rows.take(fold.held_out)
+    return PreparedFold(prepared.rows, transform(prepared.steps, held.X), held.y)
+
+
+def batches_by_steps(builder: Builder, candidates: Sequence[Params]) -> list[list[list[int]]]:
+    """Return, for each distinct preprocessing, its batches, as places among the candidates."""
+
+    def alike(places: Iterable[int], names: set[str]) -> list[list[int]]:
+        found: dict[str, list[int]] = {}
+        for at in places:
+            found.setdefault(repr([candidates[at][name] for name in names]), []).append(at)
+        return list(found.values())
+
+    unshared = set(builder.method.space.dimensions) - builder.shared
+    return [alike(places, unshared) for places in alike(range(len(candidates)), builder.of_steps)]
+
+
+def predict_batch(
+    builder: Builder, batch: Sequence[Params], fold: PreparedFold, with_scores: bool
+) -> list[Answer]:
+    """Return each candidate's answer on the held-out rows."""
+    n_classes, X, y = len(builder.context.classes), fold.train.X, fold.train.y
+    try:
+        if fold.held_out is not None and not builder.shared:
+            model = fit_classifier(builder, batch[0], fold.train)
+            scores = scores_of(model, fold.held_out, n_classes) if with_scores else None
+            labels = predicted_labels(model, fold.held_out, n_classes)
+            return [Predicted(labels, scores)] * len(batch)
+        sharing, model = cast(SharesFits, builder.method.learner), builder.classifier(batch[0])
+        points = [{name: each[name] for name in builder.shared} for each in batch]
+        if fold.held_out is None:
+            answers = sharing.predict_out_of_bag(model, points, X, y, with_scores)
+        else:
+            answers = sharing.predict_many(model, points, X, y, fold.held_out, with_scores)
+        trained = np.unique(y)
+        return [_checked(each, trained, n_classes, with_scores) for each in answers]
+    except ValueError as error:  # such as more neighbours than a fold has rows
+        return [error] * len(batch)
+
+
+def _checked(answer: Answer, trained: np.ndarray, n_classes: int, with_scores: bool) -> Answer:
+    """Give the answer scores for all of the dataset's classes, or none if they are not wanted."""
+    if isinstance(answer, ValueError) or answer.scores is None:
+        return answer
+    try:
+        scores = for_all_classes(answer.scores, trained, n_classes) if with_scores else None
+    except ValueError as error:
+        return error
+    return replace(answer, scores=scores)

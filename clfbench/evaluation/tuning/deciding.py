@@ -1,0 +1,105 @@
+"""What the inner folds settle once a method is tuned: its probabilities and its threshold."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from clfbench.components.component import Params
+from clfbench.components.metric import Metric
+from clfbench.config.method import Method
+from clfbench.evaluation.building import Builder
+from clfbench.evaluation.metrics.outcome import positive_index
+from clfbench.evaluation.pipeline import fit_classifier, fit_steps, transform
+from clfbench.evaluation.rows import Rows
+from clfbench.evaluation.scores import scores_of
+from clfbench.evaluation.tuning.objective import Objective
+from clfbench.evaluation.tuning.thresholds import choose_threshold, on_final_scale
+from clfbench.learn.calibration import fit_sigmoids, with_sigmoids
+from clfbench.learn.folds import InnerFold
+from clfbench.learn.threshold import Thresholded
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    """Fitted steps, and the fitted classifier that follows them."""
+
+    steps: list[Any]
+    classifier: Any
+
+    def chances(self, rows: Rows, positive: int) -> np.ndarray:
+        """Return each row's probability of the positive class, of two."""
+        scores = scores_of(self.classifier, transform(self.steps, rows.X), 2)
+        assert scores is not None
+        return scores[:, positive]
+
+
+def wants_probabilities(method: Method, metrics: Iterable[Metric]) -> bool:
+    """Say whether a threshold or a metric asks for them, unless `probability` says otherwise."""
+    needed = method.threshold is not None or any(m.reads == "probabilities" for m in metrics)
+    return bool(method.classifier.params.get("probability", needed))
+
+
+def is_calibrated(builder: Builder, metrics: Iterable[Metric]) -> bool:
+    """Say whether probabilities are wanted from a classifier that has only decisions."""
+    if not wants_probabilities(builder.method, metrics):
+        return False
+    classifier = builder.classifier(builder.first)
+    return hasattr(classifier, "decision_function") and not hasattr(classifier, "predict_proba")
+
+
+def needs_fold_fits(method: Method, calibrate: bool) -> bool:
+    return calibrate or (method.threshold is not None and method.threshold.kind != "probability")
+
+
+def fit_on_folds(
+    builder: Builder, chosen: Params, rows: Rows, folds: Sequence[InnerFold]
+) -> list[tuple[InnerFold, Fit]]:
+    """Fit the tuned method again on each inner fold's training rows."""
+    fits = []
+    for fold in folds:
+        prepared = fit_steps(builder, chosen, rows.take(fold.train))
+        fits.append((fold, Fit(prepared.steps, fit_classifier(builder, chosen, prepared.rows))))
+    return fits
+
+
+def decide(
+    method: Method,
+    final: Fit,
+    on_folds: list[tuple[InnerFold, Fit]],
+    rows: Rows,
+    objective: Objective,
+    *,
+    calibrate: bool,
+) -> Any:
+    """Return the final classifier, calibrated and with its threshold as the method asks."""
+    if calibrate:
+        if not hasattr(final.classifier, "classes_"):
+            raise ValueError(
+                "The classifier must set `classes_` in `fit`, to be given probabilities."
+            )
+        sigmoids = fit_sigmoids(
+            (fit.classifier, transform(fit.steps, rows.take(held).X), rows.y[held])
+            for (_, held), fit in on_folds
+        )
+
+        def calibrated(fit: Fit) -> Fit:
+            return replace(fit, classifier=with_sigmoids(sigmoids, fit.classifier))
+
+        final, on_folds = calibrated(final), [(fold, calibrated(fit)) for fold, fit in on_folds]
+    if method.threshold is None:
+        return final.classifier
+    positive, threshold = positive_index(objective.dataset), method.threshold.value
+    assert positive is not None
+    if method.threshold.kind != "probability":
+        of_final, chances = final.chances(rows, positive), []
+        for (train, held), fit in on_folds:
+            of_fold = fit.chances(rows, positive)
+            chances.append(on_final_scale(of_fold[held], of_fold[train], of_final[train]))
+        actual = np.concatenate([rows.y[fold.held_out] for fold, _ in on_folds])
+        threshold = choose_threshold(
+            method.threshold, np.concatenate(chances), actual, positive, objective
+        )
+    assert threshold is not None
+    return Thresholded(final.classifier, positive, threshold)

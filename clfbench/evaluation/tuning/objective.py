@@ -1,0 +1,46 @@
+"""The number that tuning makes as high as it can."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from clfbench.components.metric import Metric, UndefinedMetricError
+from clfbench.data.dataset import Dataset
+from clfbench.evaluation.metrics.outcome import outcome_on
+
+
+@dataclass(frozen=True, eq=False)
+class Objective:
+    """A metric on a dataset, turned so that higher is better."""
+
+    metric: Metric
+    dataset: Dataset
+
+    @property
+    def sign(self) -> int:
+        return -1 if self.metric.lower_is_better else 1
+
+    @property
+    def highest(self) -> float:
+        return max(self.sign * end for end in self.metric.range)
+
+    @property
+    def needs_scores(self) -> bool:
+        return self.metric.reads != "labels"
+
+    def __call__(
+        self, actual: np.ndarray, predicted: np.ndarray, scores: np.ndarray | None = None
+    ) -> float:
+        """Return the value of these predictions, or NaN where the metric is undefined."""
+        try:
+            outcome = outcome_on(self.dataset, actual, predicted, scores)
+            return self.sign * self.metric.compute(outcome)
+        except UndefinedMetricError:
+            return np.nan
+
+
+def is_clear_gain(gains: np.ndarray) -> bool:
+    """Say whether the mean of these gains, one for each fold, is above its standard error."""
+    gains = gains[np.isfinite(gains)]
+    error = gains.std(ddof=1) / np.sqrt(len(gains)) if len(gains) > 1 else 0
+    return bool(len(gains) and gains.mean() > error + 1e-12)
