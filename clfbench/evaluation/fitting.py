@@ -70,7 +70,7 @@ class Fitted:
         return Pipeline([*named, ("classifier", self.decider)])
 
     def outcome(self, dataset: Dataset, rows: Rows) -> Outcome:
-        """Predict the rows. The scores are the classifier's own, whether or not it is calibrated."""
+        """Predict the rows. The scores are the classifier's own, even if it is calibrated."""
         n_classes, X, decider = len(dataset.classes), self.prepare(rows.X), self.decider
         predicted = predicted_labels(decider, X, n_classes)
         scores = scores_of(self.classifier, X, n_classes)

@@ -56,7 +56,7 @@ def splitter_for(dataset: Dataset, protocol: Protocol) -> tuple[str, Splitter]:
 
 
 def sample_rows(dataset: Dataset, protocol: Protocol) -> np.ndarray:
-    """The rows to split: outside any test file, and the same `max_rows` of them in every trial."""
+    """Return the rows to split: those outside any test file, or a fixed `max_rows` of them."""
     rows = np.arange(len(dataset.labels))
     if dataset.is_test is not None:
         rows = rows[~dataset.is_test]
@@ -90,16 +90,19 @@ def _cut(dataset: Dataset, train: np.ndarray, size: int, rng: np.random.RandomSt
 
 
 def training_rows(dataset: Dataset, split: Split, protocol: Protocol) -> Rows:
-    """With `label_noise`, the rows changed at one share are also changed at every higher one."""
-    rows = Rows.of(dataset, split.train)
+    return replace(Rows.of(dataset, split.train), y=training_labels(dataset, split, protocol))
+
+
+def training_labels(dataset: Dataset, split: Split, protocol: Protocol) -> np.ndarray:
+    """Return them with any `label_noise`. A row changed at one share is changed at every higher."""
     if not protocol.label_noise:
-        return rows
+        return dataset.labels[split.train]
     rng = np.random.RandomState([protocol.seed, NOISE, split.trial, split.fold])
-    classes, labels = np.unique(rows.y, return_inverse=True)
+    classes, labels = np.unique(dataset.labels[split.train], return_inverse=True)
     order, shifts = rng.permutation(len(labels)), rng.randint(1, len(classes), len(labels))
     changed = order[: round(protocol.label_noise * len(labels))]
     labels[changed] = (labels + shifts)[changed] % len(classes)
-    return replace(rows, y=classes[labels])
+    return classes[labels]
 
 
 def notes_on_splits(dataset: Dataset, protocol: Protocol, splits: list[Split]) -> Iterator[Note]:

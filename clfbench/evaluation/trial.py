@@ -1,24 +1,20 @@
 """Run one trial: fit on the training rows, predict the test rows, and measure."""
 
-import json
 import sys
 import time
 import warnings
 from contextlib import redirect_stdout
-from dataclasses import replace
 from typing import Any
 
-import numpy as np
 from sklearn import config_context
 from sklearn.exceptions import ConvergenceWarning
 
-from clfbench.components.metric import Metric, UndefinedMetricError
 from clfbench.components.own_code import describe, importing
 from clfbench.evaluation.findings import findings
 from clfbench.evaluation.fitting import fit_method
 from clfbench.evaluation.identity import code_digest
 from clfbench.evaluation.importance import permutation_importance
-from clfbench.evaluation.metrics.outcome import Outcome
+from clfbench.evaluation.measuring import as_json, measure, values_of
 from clfbench.evaluation.rows import Rows
 from clfbench.evaluation.splits import training_rows
 from clfbench.evaluation.task import Record, Task
@@ -28,7 +24,7 @@ _LONGEST_MESSAGE = 500
 
 
 def run_trial(task: Task) -> Record:
-    """Whatever the method raises becomes a failed trial, and whatever it warns of a note."""
+    """Run the task. What the method raises makes it fail, and what it warns of becomes a note."""
     start = time.perf_counter()
     try:
         with (
@@ -44,7 +40,7 @@ def run_trial(task: Task) -> Record:
                 )
             caught.clear()
             warnings.simplefilter("always")
-            record = _measure(task)
+            record = _fit_and_test(task)
             if task.runs_foreign_code:
                 record = record.model_copy(update={"code_used": imports.used()})
     except (Exception, SystemExit) as error:
@@ -62,7 +58,7 @@ def _one_line(message: str) -> str:
     return " ".join(message.split())[:_LONGEST_MESSAGE]
 
 
-def _measure(task: Task) -> Record:
+def _fit_and_test(task: Task) -> Record:
     dataset, split = task.dataset, task.split
     metrics = {choice.name: choice.metric() for choice in task.metrics}
     train, test = training_rows(dataset, split, task.protocol), Rows.of(dataset, split.test)
@@ -79,10 +75,7 @@ def _measure(task: Task) -> Record:
     timing = {
         k: round(v, 4) for k, v in (fitted.timing | {"predict": working_seconds() - began}).items()
     }
-    values, missing = _values(metrics, tested)
-    details = {
-        "majority": _values(metrics, _majority(train, tested))[0],
-        "missing": missing,
+    details: dict[str, Any] = {
         "n_features": fitted.n_features,
         "candidates": fitted.tuning.candidates,
         "tuner": fitted.tuning.tuner,
@@ -95,46 +88,19 @@ def _measure(task: Task) -> Record:
         **findings(task.method, fitted, dataset, train, test),
     }
     if task.training_scores:
-        details["train"] = _values(metrics, fitted.outcome(dataset, train))[0]
+        details["train"] = values_of(metrics, fitted.outcome(dataset, train))[0]
     if task.importance:
         first = metrics[task.metrics[0].name]
         details["importance"] = permutation_importance(fitted, dataset, test, first, split.seed)
-    return Record(
+    record = Record(
         seconds=round(sum(timing.values()), 4),
-        metrics=values,
         params=fitted.params,
         predicted=tested.predicted.tolist(),
-        scores=_as_json(tested.scores),
-        probabilities=_as_json(tested.probabilities),
+        scores=as_json(tested.scores),
+        probabilities=as_json(tested.probabilities),
         details=details,
     )
-
-
-def _majority(train: Rows, tested: Outcome) -> Outcome:
-    counts = np.bincount(train.y, minlength=tested.n_classes)
-    predicted = np.full(len(tested.actual), counts.argmax())
-    shares = np.tile(counts / counts.sum(), (len(predicted), 1))
-    return replace(tested, predicted=predicted, scores=shares, probabilities=None)
-
-
-def _values(
-    metrics: dict[str, Metric], outcome: Outcome
-) -> tuple[dict[str, float], dict[str, str]]:
-    """Those that can be computed, and why the others cannot."""
-    values, missing = {}, {}
-    for name, metric in metrics.items():
-        try:
-            values[name] = float(metric.compute(outcome))
-        except UndefinedMetricError as reason:
-            missing[name] = str(reason)
-    return values, missing
-
-
-def _as_json(scores: np.ndarray | None) -> list[str]:
-    if scores is None:
-        return []
-    rows: list[Any] = np.where(np.isfinite(scores), scores, None).tolist()  # type: ignore[call-overload]
-    return list(map(json.JSONEncoder(separators=(",", ":")).encode, rows))
+    return measure(task, record, tested)
 
 
 def warm_up(task: Task) -> None:

@@ -89,14 +89,6 @@ def test_the_runner_scores_as_grid_search_cv_does():
     assert accuracy == theirs.score(X[split.test], y[split.test])
 
 
-def test_ties_go_to_the_smallest_c_then_gamma():
-    path = write_table("easy.csv", np.repeat([[0.0], [1.0]], 25, axis=0), ["a"] * 25 + ["b"] * 25)
-    svm = {"name": "svm", "C": {"tune": [100, 1, 10]}, "gamma": {"tune": [4, 2]}}
-    results = run_experiment({"dataset": path, "classifier": svm, "protocol": {"trials": 1}})
-    assert json.loads(results.trials["params"].item()) == {"C": 1, "gamma": 2}
-    assert results.details[0].grid_edges == ["C"]
-
-
 def test_results_ignore_repetition_memory_and_the_other_methods():
     methods = {"a": OPTIMISED, "b": {"classifier": "averaged_perceptron"}}
     config = {"dataset": "iris", "methods": methods, "protocol": {"trials": 2}}

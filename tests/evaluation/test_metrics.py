@@ -32,6 +32,7 @@ def test_metrics_equal_scikit_learns(seed, k):
         "sensitivity": imbalanced.sensitivity_score(actual, predicted, **first),
         "specificity": imbalanced.specificity_score(actual, predicted, **first),
         "kappa": metrics.cohen_kappa_score(actual, predicted),
+        "weighted_kappa": metrics.cohen_kappa_score(actual, predicted, weights="quadratic"),
         "g_mean": imbalanced.geometric_mean_score(actual, predicted),
         "average_precision": metrics.average_precision_score(actual == 0, scores[:, 0]),
         "roc_auc": metrics.roc_auc_score(actual, theirs, multi_class="ovr"),

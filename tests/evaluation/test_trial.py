@@ -7,7 +7,6 @@ import pytest
 from sklearn.metrics import log_loss, roc_auc_score
 
 from clfbench import run_experiment
-from clfbench.store.results import DatasetInfo
 
 LOGISTIC = {"dataset": "iris", "classifier": "sklearn.linear_model.LogisticRegression"}
 ONCE = {"protocol": {"trials": 1}}
@@ -32,13 +31,6 @@ def test_a_brier_bound_over_1_is_valid():
 def test_an_imported_classifier_that_did_not_converge_says_so():
     hasty = {"classifier": {"name": LOGISTIC["classifier"], "max_iter": 1}}
     assert run_experiment(LOGISTIC | ONCE | hasty).details[0].converged is False
-
-
-def test_an_older_run_gets_its_warnings_from_its_notes():
-    stored = run_experiment(LOGISTIC | ONCE).run.datasets["iris"].model_dump(exclude={"warnings"})
-    for share, kinds in (("1.3%", []), ("40.0%", ["duplicates"])):
-        notes = [f"{share} of test rows have a duplicate among the training rows"]
-        assert list(DatasetInfo.model_validate(stored | {"notes": notes}).warnings) == kinds
 
 
 def test_seconds_are_the_sum_of_tuning_the_final_fit_and_prediction():

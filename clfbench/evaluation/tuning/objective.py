@@ -40,7 +40,7 @@ class Objective:
 
 
 def is_clear_gain(gains: np.ndarray) -> bool:
-    """Say whether the mean of these gains, one for each fold, is above its standard error."""
+    """Say whether the mean of these gains, one for each fold, is over two standard errors."""
     gains = gains[np.isfinite(gains)]
     error = gains.std(ddof=1) / np.sqrt(len(gains)) if len(gains) > 1 else 0
-    return bool(len(gains) and gains.mean() > error + 1e-12)
+    return bool(len(gains) and gains.mean() > 2 * error + 1e-12)

@@ -13,7 +13,7 @@ _WORTH_FINISHING = 0.2  # the share of the work that finishing the leader early 
 
 
 class ScoreSheet:
-    """Candidates by folds. NaN is an undefined score; minus infinity one that failed or is unknown."""
+    """Scores by candidate and fold. NaN is undefined, and minus infinity failed or unknown."""
 
     def __init__(self, n_candidates: int, n_folds: int, highest: float) -> None:
         self.highest = highest  # that a score can be

@@ -1,0 +1,86 @@
+"""A trial's metrics, from predictions that it has just made or that an earlier run stored."""
+
+import json
+import sys
+import warnings
+from contextlib import nullcontext, redirect_stdout
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from clfbench.components.metric import Metric, UndefinedMetricError
+from clfbench.components.own_code import importing
+from clfbench.evaluation.metrics.outcome import Outcome, outcome_on
+from clfbench.evaluation.splits import training_labels
+from clfbench.evaluation.task import Record, Task
+from clfbench.evaluation.tuning.deciding import wants_probabilities
+
+
+def measure(task: Task, record: Record, tested: Outcome) -> Record:
+    """Return the record with the task's metrics, and their values for the majority class."""
+    metrics = {choice.name: choice.metric() for choice in task.metrics}
+    values, missing = values_of(metrics, tested)
+    majority = _majority(training_labels(task.dataset, task.split, task.protocol), tested)
+    details = record.details | {"majority": values_of(metrics, majority)[0], "missing": missing}
+    return record.model_copy(update={"metrics": values, "details": details})
+
+
+def remeasure(task: Task, record: Record) -> Record | None:
+    """Return a stored trial with this task's metrics, or None if it must be fitted again.
+
+    That is so if it now needs calibrating, or if a user's metric fails: the trial then says why.
+    """
+    has_own = any(choice.is_imported for choice in task.metrics)
+    measured = {*record.metrics, *record.details["missing"]}
+    if measured == {choice.name for choice in task.metrics} and not has_own:
+        return record
+    wanted = wants_probabilities(task.method, (choice.metric() for choice in task.metrics))
+    if not wanted:
+        record = record.model_copy(update={"probabilities": []})
+    actual, predicted = task.dataset.labels[task.split.test], np.array(record.predicted)
+    scores, probabilities = _from_json(record.scores), _from_json(record.probabilities)
+    tested = outcome_on(task.dataset, actual, predicted, scores, probabilities)
+    try:
+        if wanted and scores is not None:
+            tested.checked_probabilities()
+        with (
+            importing(task.code_folder) if has_own else nullcontext(),
+            warnings.catch_warnings(action="ignore"),
+            redirect_stdout(sys.stderr),
+        ):
+            return measure(task, record, tested)
+    except (Exception, SystemExit):
+        return None
+
+
+def values_of(
+    metrics: dict[str, Metric], outcome: Outcome
+) -> tuple[dict[str, float], dict[str, str]]:
+    """Return the metrics that can be computed, and why the others cannot."""
+    values, missing = {}, {}
+    for name, metric in metrics.items():
+        try:
+            values[name] = float(metric.compute(outcome))
+        except UndefinedMetricError as reason:
+            missing[name] = str(reason)
+    return values, missing
+
+
+def _majority(trained: np.ndarray, tested: Outcome) -> Outcome:
+    counts = np.bincount(trained, minlength=tested.n_classes)
+    predicted = np.full(len(tested.actual), counts.argmax())
+    shares = np.tile(counts / counts.sum(), (len(predicted), 1))
+    return replace(tested, predicted=predicted, scores=shares, probabilities=None)
+
+
+def as_json(scores: np.ndarray | None) -> list[str]:
+    """Return each row's scores as JSON, with null for a class that had no training rows."""
+    if scores is None:
+        return []
+    rows: list[Any] = np.where(np.isfinite(scores), scores, None).tolist()  # type: ignore[call-overload]
+    return list(map(json.JSONEncoder(separators=(",", ":")).encode, rows))
+
+
+def _from_json(rows: list[str]) -> np.ndarray | None:
+    return np.array(json.loads(f"[{','.join(rows)}]"), float) if rows else None
