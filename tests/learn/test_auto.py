@@ -9,7 +9,7 @@ from scipy import special
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from clfbench import run_experiment
-from clfbench.learn.adaptive import folds
+from clfbench.learn import folds
 from clfbench.learn.adaptive.folds import make_strata
 from clfbench.learn.adaptive.selection import CANDIDATES
 from clfbench.learn.auto import contest, learners
@@ -96,7 +96,7 @@ def test_boosters_take_codes_as_categories_and_rare_levels_share_one():
     assert views.is_code.tolist() == [False, True, False]
     assert np.unique(views.trees[:, 1]).tolist() == list(range(255))
     table = learners.LearnerInput(views.trees, labels, views.is_code)
-    fold = folds.Fold(np.arange(40), np.arange(40, 50))
+    fold = folds.InnerFold(np.arange(40), np.arange(40, 50))
     assert learners.BOOSTERS[0].fit(table, fold, 1, 0).is_categorical_.tolist() == [0, 1, 0]
 
 

@@ -5,9 +5,7 @@ from numpy.typing import ArrayLike
 from sklearn.utils import check_consistent_length, check_random_state
 from sklearn.utils.validation import column_or_1d
 
-from clfbench.learn.folds import InnerFold, Strata
-
-Fold = InnerFold
+from clfbench.learn.folds import Strata
 
 
 def make_strata(

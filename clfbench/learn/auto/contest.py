@@ -9,7 +9,6 @@ from typing import Any
 
 import numpy as np
 
-from clfbench.learn.adaptive.folds import Fold
 from clfbench.learn.adaptive.machines import is_pairwise
 from clfbench.learn.adaptive.selection import (
     CANDIDATES,
@@ -29,6 +28,7 @@ from clfbench.learn.auto.learners import (
     log_outputs,
 )
 from clfbench.learn.auto.views import Views
+from clfbench.learn.folds import InnerFold
 
 LANDMARKS = 1_000
 KERNEL_ROWS = 30_000  # a kernel machine is fitted on a sample of at most this many
@@ -70,7 +70,9 @@ class Contest:
     def run(self) -> tuple[list[Contender], float]:
         """Return the contenders that earn a weight, and their average's inverse temperature."""
         strata = self.rows.strata
-        folds = [Fold(f.train, strata.sample(f.held_out, MOST_HELD_OUT)) for f in strata.folds()]
+        folds = [
+            InnerFold(f.train, strata.sample(f.held_out, MOST_HELD_OUT)) for f in strata.folds()
+        ]
         if not folds:  # nothing to judge by, as when each class has one row
             return [Contender(learner, weight=0.5) for learner in (FOREST, LINEAR)], 1.0
         contenders = [
@@ -107,7 +109,7 @@ class Contest:
                 self._fit_fold(growing, folds, place, {})
         return contenders, inverse_temperature
 
-    def _screen(self, contenders: list[Contender], fold: Fold) -> list[Contender]:
+    def _screen(self, contenders: list[Contender], fold: InnerFold) -> list[Contender]:
         """Return new contenders for those that a sample shows to be worth fitting on all rows."""
         self._fit_fold(contenders, [fold], 0, {}, n_bags=5)
         self._weigh(contenders, [fold])
@@ -119,7 +121,7 @@ class Contest:
     def _fit_fold(
         self,
         contenders: list[Contender],
-        folds: list[Fold],
+        folds: list[InnerFold],
         place: int,
         maps: Maps,
         n_bags: int = 0,
@@ -140,7 +142,7 @@ class Contest:
                 each.outputs.append(values)
                 each.models.append(model)
 
-    def _weigh(self, contenders: list[Contender], folds: list[Fold]) -> float:
+    def _weigh(self, contenders: list[Contender], folds: list[InnerFold]) -> float:
         """Calibrate, score and weight each contender. Return the average's inverse temperature."""
         labels = np.concatenate([self.rows.labels[fold.held_out] for fold in folds])
         n_classes = self.rows.labels.max() + 1

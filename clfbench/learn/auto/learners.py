@@ -16,9 +16,9 @@ from sklearn.ensemble import ExtraTreesClassifier
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression
 
-from clfbench.learn.adaptive.folds import Fold
 from clfbench.learn.adaptive.selection import SAMPLE_ROWS
 from clfbench.learn.baselines.boosting import HistogramBoosting
+from clfbench.learn.folds import InnerFold
 
 BOOSTER_ROUNDS = 1_000  # at most, in one fold
 FOREST_TREES = 100  # in all folds together
@@ -49,7 +49,7 @@ class Learner:
     floor: float = 1e-5  # added to a probability before its logarithm is taken
     takes_missing: bool = True
 
-    def fit(self, table: LearnerInput, fold: Fold, n_bags: int, seed: int) -> Any:
+    def fit(self, table: LearnerInput, fold: InnerFold, n_bags: int, seed: int) -> Any:
         """Fit on the fold's training rows. A booster stops when the held-out rows gain no more."""
         X, labels, _ = table
         model, watched = self._new(table, len(fold.train), n_bags, seed), {}

@@ -16,7 +16,7 @@ import numpy as np
 import pandas as pd
 from sklearn.impute import SimpleImputer
 
-from clfbench.learn.adaptive.folds import Fold
+from clfbench.learn.folds import InnerFold
 
 MOST_ONE_HOT = 16
 MOST_SHARES = 10  # columns for one category; they are the commonest classes'
@@ -80,7 +80,9 @@ class ViewMaker:
         return Views(for_trees, np.hstack(filled, dtype=float), is_code)
 
 
-def fit_views(columns: Columns, labels: np.ndarray, folds: list[Fold]) -> tuple[ViewMaker, Views]:
+def fit_views(
+    columns: Columns, labels: np.ndarray, folds: list[InnerFold]
+) -> tuple[ViewMaker, Views]:
     """Fit the encodings. Return the encoder of new rows, and the training rows' own views."""
     imputer = None
     if columns.numbers.shape[1]:
