@@ -59,8 +59,8 @@ def _versioned(function: Any) -> Any:
 
 def compiled(function: F) -> F:
     """Compile a function that Python calls with arrays. native/ has a kind that compiles sooner."""
-    decorator = numba.njit(error_model="numpy", nogil=True, no_cfunc_wrapper=True)
-    dispatcher = decorator(_versioned(function))
+    options: dict[str, Any] = {"error_model": "numpy", "nogil": True, "no_cfunc_wrapper": True}
+    dispatcher = numba.njit(_versioned(function), **options)
     enable_cache(dispatcher)
     return cast(F, dispatcher)
 
