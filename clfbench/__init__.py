@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from clfbench.learn.perceptron.classifier import Perceptron
     from clfbench.learn.preprocessing.weighting import SubspaceWeighting
     from clfbench.learn.svm.classifier import KernelSVM
+    from clfbench.models.saved_model import load_model
     from clfbench.store.results import load_results
 
 __version__ = "0.2.0"
@@ -23,6 +24,7 @@ __all__ = [
     "KernelSVM",
     "Perceptron",
     "SubspaceWeighting",
+    "load_model",
     "load_results",
     "run_experiment",
 ]
@@ -33,6 +35,7 @@ _MODULES = {
     "KernelSVM": "learn.svm.classifier",
     "Perceptron": "learn.perceptron.classifier",
     "SubspaceWeighting": "learn.preprocessing.weighting",
+    "load_model": "models.saved_model",
     "load_results": "store.results",
     "run_experiment": "execution.runner",
 }

@@ -2,10 +2,13 @@
 
 import atexit
 import gc
+import os
 import sys
-from typing import Annotated
+import traceback
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
 from clfbench import __version__
 from clfbench.cli import (
@@ -24,7 +27,21 @@ from clfbench.cli import (
 from clfbench.errors import InputError
 from clfbench.learn import compile_notice
 
+
+class _Commands(TyperGroup):
+    def invoke(self, ctx: Any) -> Any:
+        """Catch the two errors that typer would turn into status 1, which means a failed gate."""
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:  # as after `| head`; the flush at exit must not fail again
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            sys.exit(console.BROKEN_PIPE)
+        except EOFError as error:
+            sys.exit(_report(error))
+
+
 app = typer.Typer(
+    cls=_Commands,
     add_completion=False,
     no_args_is_help=True,
     pretty_exceptions_enable=False,
@@ -76,10 +93,26 @@ def main() -> None:
         )
     try:
         app(prog_name="clfbench")
-    except InputError as error:
+    except Exception as error:
+        sys.exit(_report(error))
+
+
+def _report(error: Exception) -> int:
+    """Say what went wrong, and return the exit status."""
+    from clfbench.components.own_code import describe, own_line
+
+    if isinstance(error, InputError):
         console.error(str(error))
-        sys.exit(console.BAD_INPUT)
-    except OSError as error:
+    elif own_line(error):
+        console.error(describe(error))
+    elif isinstance(error, OSError):
         where = f"{error.filename}: " if error.filename else ""
         console.error(f"{where}{error.strerror or error}. Check the path and the disk.")
-        sys.exit(console.BAD_INPUT)
+    elif isinstance(error, MemoryError):
+        console.error("out of memory. Use fewer rows or columns, or allow more memory.")
+        return console.PARTLY_FAILED
+    else:
+        console.say("".join(traceback.format_exception(error)).rstrip())
+        console.error("this is a fault in clfbench. Please report it, with the lines above.")
+        return console.INTERNAL_ERROR
+    return console.BAD_INPUT

@@ -1,8 +1,6 @@
 """`clfbench fit`."""
 
 import shlex
-import sys
-from contextlib import redirect_stdout
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -52,20 +50,17 @@ def _fit(experiment: "Experiment", model: Path, method: str | None, dataset: str
     training = prepare_training(experiment, method, dataset, DownloadBar)
     console.say(f"read {training.dataset.read_as}")
     for note in training.notes:
-        console.note(note)
+        console.tell(note)
     name = training.method.name
     console.say(f"fitting {name} on {len(training.rows):,} rows")
     try:
-        with redirect_stdout(sys.stderr):
-            fitted, notes = training.fit()
+        fitted, notes = training.fit()
         foreign = save_model(fitted, model, experiment.code_folder)
-    except OSError:
-        raise
-    except Exception as error:  # a method by import path may raise anything
+    except (Exception, SystemExit) as error:  # a method by import path may raise anything
         console.error(f"{name} failed, and nothing is saved: {describe(error)}")
         raise typer.Exit(console.PARTLY_FAILED) from error
     for note in notes:
-        console.note(note)
+        console.tell(note)
     if tuned := fitted.info.params:
         console.say(f"tuned {', '.join(f'{key} = {value}' for key, value in tuned.items())}")
     trust = "".join(f" --trust {kind}" for kind in foreign)

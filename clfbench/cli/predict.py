@@ -6,7 +6,7 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, TextIO
 
 import typer
 
@@ -47,31 +47,34 @@ def predict(
     from clfbench.components.own_code import importing
     from clfbench.config.source import Dialect, from_settings
     from clfbench.data.readers.stream import DataFile
-    from clfbench.models.file import code_folder_of, load_model
-    from clfbench.models.model import Labelling
-    from clfbench.models.output import as_cell, as_csv
+    from clfbench.models.file import code_folder_of, open_model
+    from clfbench.models.labelling import Labelling
+    from clfbench.models.output import as_cell, as_csv, check_replaceable
 
     dialect = from_settings(Dialect, settings or ())
     if out and out.resolve() in (model.resolve(), data.resolve()):
         raise InputError(f"--out {out} would replace one of the inputs. Name another file.")
+    if out:
+        check_replaceable(out)
+    stdout = sys.stdout  # while the model's code runs, what is printed goes to stderr
     with importing(code_folder_of(model, trust or ())):
-        loaded, notes = load_model(model, trust or ())
+        loaded, notes = open_model(model, trust or ())
         labelling = Labelling(loaded, tuple(keep or ()), scores)
         with _as_file(data) as path, set_hint():
             file = DataFile(path, "stdin" if data == STDIN else str(data))
-            _write(as_csv(labelling.batches(file, dialect)), out)
+            _write(as_csv(labelling.batches(file, dialect)), out or stdout)
     console.say(f"read {labelling.read_as}; rows labelled: {labelling.rows:,}")
     if changed := [name for name in loaded.info.classes if as_cell(name) != name]:
-        notes.append(
+        console.note(
             f"the class {changed[0]} is written {as_cell(changed[0])}, so that it stays text."
         )
     for note in notes + labelling.notes:
-        console.note(note)
+        console.tell(note)
 
 
 @contextmanager
 def _as_file(data: Path) -> Iterator[Path]:
-    """The readers go over a file's start more than once, so a pipe is first copied to disk."""
+    """Copy a pipe to disk, since the readers go over a file's start more than once."""
     if data != STDIN and not data.is_fifo():
         if data.exists() and not (data.is_file() or data.is_dir()):
             raise InputError(f"{data}: is a device, not a file. For stdin, write -.")
@@ -85,10 +88,10 @@ def _as_file(data: Path) -> Iterator[Path]:
         yield path
 
 
-def _write(pieces: Iterator[bytes], out: Path | None) -> None:
-    if out is None:
+def _write(pieces: Iterator[bytes], out: Path | TextIO) -> None:
+    if not isinstance(out, Path):
         for piece in pieces:
-            typer.echo(piece, nl=False)
+            typer.echo(piece, out, nl=False)
         return
     with replacing(out) as scratch, scratch.open("wb") as stream:
         stream.writelines(pieces)

@@ -7,7 +7,7 @@ import sys
 import time
 import traceback
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stdout
 from dataclasses import dataclass, field
 from functools import cache
 from importlib import metadata
@@ -23,6 +23,10 @@ _STANDARD_LIBRARY = Path(os.__file__).parent
 _PACKAGE = Path(__file__).parents[1]
 
 
+class OwnCodeError(InputError):
+    """The user's code raised an error, or tried to exit. The message says which, and where."""
+
+
 class CodeUsed(BaseModel):
     """What a trial loaded. Its result is reused only while all of this is unchanged."""
 
@@ -30,7 +34,7 @@ class CodeUsed(BaseModel):
     distributions: dict[str, str] = {}  # name -> version
 
     def is_current(self, folder: Path | None) -> bool:
-        """`folder` is the config's, which files under it are named relative to."""
+        """Whether all of it is unchanged. Files under the config's `folder` are named from it."""
         search = [str(folder), *sys.path] if folder else sys.path
         for module, (name, digest) in self.files.items():
             file = (folder or Path()) / name
@@ -76,9 +80,10 @@ class Imports:
 
 @contextmanager
 def importing(folder: Path | None) -> Iterator[Imports]:
-    """Inside the block, modules in `folder` can be imported. After it the user's are forgotten.
+    """Run a block that may import from `folder`, and afterwards forget the user's modules.
 
     So each block sees their code as it is now, and no trial inherits another's module state.
+    What the block prints goes to stderr, and it cannot end the program with `sys.exit`.
     """
     imports, wrote_bytecode = Imports(folder), sys.dont_write_bytecode
     sys.dont_write_bytecode = True  # cached bytecode misses an edit made within the same second
@@ -86,7 +91,12 @@ def importing(folder: Path | None) -> Iterator[Imports]:
         sys.path.insert(0, str(folder))
     importlib.invalidate_caches()
     try:
-        yield imports
+        with redirect_stdout(sys.stderr):
+            yield imports
+    except (Exception, KeyboardInterrupt):
+        raise
+    except BaseException as error:
+        raise OwnCodeError(describe(error)) from error
     finally:
         imports.forget()
         sys.dont_write_bytecode = wrote_bytecode
@@ -94,16 +104,50 @@ def importing(folder: Path | None) -> Iterator[Imports]:
             sys.path.remove(str(folder))
 
 
+@contextmanager
+def blaming(where: str, paths: Iterable[str]) -> Iterator[None]:
+    """Turn any error into an InputError, if `paths` name code that is neither ours nor installed.
+
+    A mistake in a class often surfaces inside a library, with no line of the user's to point at.
+    """
+    try:
+        yield
+    except InputError:
+        raise
+    except (Exception, SystemExit) as error:
+        files = (
+            (path, getattr(sys.modules.get(path.rpartition(".")[0]), "__file__", None))
+            for path in paths
+        )
+        if not (own := [path for path, file in files if file and is_own(Path(file))]):
+            raise
+        raise OwnCodeError(f"{where}: {describe(error)}. Check {', '.join(own)}.") from error
+
+
 def describe(error: BaseException, *, with_type: bool = True) -> str:
-    """The error, with the last line of the user's own code that it passed through."""
-    message = f"{type(error).__name__}: {error}" if with_type else str(error)
-    frames = [(Path(f.filename), f.lineno) for f in traceback.extract_tb(error.__traceback__)]
-    places = [f"{file.name}, line {line}: " for file, line in frames if is_own(file)]
-    return "".join([*places[-1:], message])
+    """Return the error in one line, with the last line of the user's code that it passed."""
+    message = " ".join(str(error).split())
+    if isinstance(error, OwnCodeError):
+        return message
+    if isinstance(error, SystemExit):
+        message = f"sys.exit({'' if error.code is None else repr(error.code)}) was called"
+    elif with_type or not message:
+        message = f"{type(error).__name__}: {message}".removesuffix(": ")
+    return f"{place}: {message}" if (place := own_line(error)) else message
+
+
+def own_line(error: BaseException) -> str | None:
+    """Return the last line of the user's code that the error passed, as "own.py, line 3"."""
+    frames = [
+        (Path(frame.f_code.co_filename), line)
+        for frame, line in traceback.walk_tb(error.__traceback__)
+    ]
+    places = [f"{file.name}, line {line}" for file, line in frames if is_own(file)]
+    return places[-1] if places else None
 
 
 def is_beside(folder: Path, module: str) -> bool:
-    """A folder with no __init__.py counts only if nothing installed has its name."""
+    """Whether the module is in `folder`. A bare folder yields to an installed package."""
     if not module.isidentifier():
         return False
     if any(file.is_file() for file in _homes(folder, module)):
@@ -153,7 +197,7 @@ def _distributions() -> dict[str, list[str]]:
 
 @cache
 def _install_folder(folder: Path) -> Path | None:
-    """The folder of installed packages that holds this one. An editable install is in none."""
+    """Return the folder of installed packages that holds this one. An editable one has none."""
     if folder.name in ("site-packages", "dist-packages") or (
         str(folder) in sys.path and any(folder.glob("*.dist-info"))
     ):
@@ -183,7 +227,7 @@ def file_digest(path: Path) -> str:
 
 
 def release(name: str) -> str:
-    """Its version. One installed from a folder or a URL can change and keep its version."""
+    """Return a package's version, with a digest if it was installed from a folder or a URL."""
     try:
         found = metadata.distribution(name)
     except metadata.PackageNotFoundError:

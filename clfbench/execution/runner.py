@@ -13,7 +13,8 @@ import joblib
 
 from clfbench.config.load import load_config
 from clfbench.errors import InputError
-from clfbench.evaluation import memory as memory_use
+from clfbench.evaluation import memory_budget
+from clfbench.evaluation.measuring import remeasure
 from clfbench.evaluation.task import Record, Task
 from clfbench.execution.cluster import connect, run_on_cluster
 from clfbench.execution.plan import Plan
@@ -71,7 +72,7 @@ def run_experiment(
     """
     if jobs is not None and jobs < 1:
         raise InputError(f"jobs must be at least 1; got {jobs}.")
-    budget = None if memory is None else memory_use.parse_size(memory)
+    budget = None if memory is None else memory_budget.parse_size(memory)
     loaded = load_config(config)
     folder = default_folder(loaded.name) if out is None else Path(out)
     check_folders(loaded, folder)
@@ -102,7 +103,9 @@ def execute(
 
         jobs = 1 if client else options.jobs or joblib.cpu_count()
         count = len(distinct) - reused
-        jobs, threads, cache = memory_use.share_cores(plan.budget, jobs, count, plan.least_memory)
+        jobs, threads, cache = memory_budget.share_cores(
+            plan.budget, jobs, count, plan.least_memory
+        )
         todo = {
             replace(task, cache_bytes=cache, threads=threads): key
             for key, task in distinct.items()
@@ -142,8 +145,8 @@ def _reusable(store: Store, tasks: dict[str, Task]) -> dict[str, Record]:
         if record := store.recall(task):
             if (used := record.code_used.model_dump_json()) not in current:
                 current[used] = record.code_used.is_current(task.code_folder)
-            if current[used]:
-                records[key] = record
+            if current[used] and (measured := remeasure(task, record)):
+                records[key] = measured
     return records
 
 

@@ -7,6 +7,7 @@ import warnings
 import zipfile
 from collections.abc import Collection
 from contextlib import suppress
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 
@@ -14,11 +15,14 @@ import skops.io
 from sklearn.exceptions import InconsistentVersionWarning
 from sklearn.pipeline import Pipeline
 
-from clfbench.components.own_code import is_beside
+from clfbench.components.own_code import describe, is_beside
 from clfbench.errors import InputError
 from clfbench.files import replacing
 from clfbench.learn.preprocessing.encoding import Encoder
-from clfbench.models.model import FORMAT_VERSION, Model, ModelInfo
+from clfbench.models import migrations
+from clfbench.models.info import FORMAT_VERSION, ModelInfo
+from clfbench.models.model import Model
+from clfbench.notes import Note
 
 MOST_BYTES = 2**32  # after decompression
 
@@ -35,7 +39,7 @@ _FUNCTIONS = ("sklearn.feature_selection.", "sklearn.utils.validation.check_arra
 
 
 def check_destination(path: Path) -> None:
-    """Before the fit: a model may replace a model, and nothing else."""
+    """Refuse a path that cannot be written, or that holds anything but a model."""
     if path.exists() and not _is_model(path):
         raise InputError(f"{path} exists and is no model, so it is left alone. Name another file.")
     folder = next(parent for parent in path.absolute().parents if parent.exists())
@@ -44,30 +48,32 @@ def check_destination(path: Path) -> None:
 
 
 def save_model(model: Model, path: Path, code_folder: Path | None = None) -> list[str]:
-    """Return the types that whoever opens it will have to trust."""
+    """Save it, and return the types that whoever opens it will have to trust."""
     relative = code_folder and Path(os.path.relpath(code_folder, path.resolve().parent)).as_posix()
     info = model.info.model_copy(update={"code_folder": relative})
     with replacing(path) as scratch:
         skops.io.dump(model.pipeline, scratch, compression=zipfile.ZIP_DEFLATED)
         with zipfile.ZipFile(scratch, "a", zipfile.ZIP_DEFLATED) as archive:
-            archive.writestr(_INFO, info.model_dump_json(indent=1))
+            archive.writestr(_INFO, info.model_dump_json())
         types = skops.io.get_untrusted_types(file=scratch)
-        skops.io.load(scratch, trusted=types)  # better to fail now than when it is needed
+        # Better to fail now than when it is needed.
+        if not _gives_its_answers(Model(info, skops.io.load(scratch, trusted=types))):
+            raise ValueError("once saved and opened, it gives other answers")
     return [name for name in types if not _is_trusted(name)]
 
 
 def code_folder_of(path: Path, trust: Collection[str]) -> Path | None:
-    """Where the trusted modules are: beside the model, where its config was, or here."""
+    """Find the trusted modules: beside the model, where its config was, or here."""
     folders = [path.resolve().parent, Path.cwd()]
-    with suppress(Exception):  # `load_model` says what is wrong with the file
+    with suppress(Exception):  # `open_model` says what is wrong with the file
         if trust and _is_model(path) and (relative := _read_info(path).code_folder):
             folders.insert(1, (folders[0] / relative).resolve())
     modules = {name.partition(".")[0] for name in trust}
     return next((each for each in folders if any(is_beside(each, m) for m in modules)), None)
 
 
-def load_model(path: Path, trust: Collection[str] = ()) -> tuple[Model, list[str]]:
-    """The model, and notes on it. `trust` names types beyond those that always are."""
+def open_model(path: Path, trust: Collection[str] = ()) -> tuple[Model, list[Note]]:
+    """Return the model, and notes on it. `trust` names types beyond those that always are."""
     path.stat()
     if not _is_model(path):
         raise InputError(
@@ -77,7 +83,8 @@ def load_model(path: Path, trust: Collection[str] = ()) -> tuple[Model, list[str
     info = None
     try:
         info = _read_info(path)
-        types = skops.io.get_untrusted_types(file=path)
+        archive = migrations.upgraded_archive(path, info)
+        types = skops.io.get_untrusted_types(data=archive)
         if foreign := [name for name in types if name not in trust and not _is_trusted(name)]:
             raise InputError(
                 f"{path}: holds types that clfbench does not vouch for: {', '.join(foreign)}. "
@@ -86,24 +93,38 @@ def load_model(path: Path, trust: Collection[str] = ()) -> tuple[Model, list[str
             )
         with warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("always")
-            pipeline = skops.io.load(path, trusted=types)
+            pipeline = skops.io.loads(archive, trusted=types)
         if not isinstance(pipeline, Pipeline) or not isinstance(pipeline[0], Encoder):
             raise TypeError("it holds no pipeline of clfbench's")
+        model = Model(migrations.upgraded_model(info, pipeline), pipeline)
+        if not _gives_its_answers(model):
+            cause = info.version_changes() or "Its code has changed, or the file is damaged."
+            raise InputError(
+                f"{path}: no longer gives the answers that it gave when it was saved. {cause} "
+                "Restore what it was saved with, or fit it again."
+            )
     except InputError:
         raise
     except Exception as error:  # skops has no one error for a damaged archive
         raise InputError(f"{path}: {_why_not_opened(error, info)}") from error
-    notes = [
-        f"{path} was saved with scikit-learn {each.message.original_sklearn_version}, and this is "
-        f"{each.message.current_sklearn_version}. If its labels look wrong, fit it again."
-        for each in caught
-        if isinstance(each.message, InconsistentVersionWarning)
-    ]
-    return Model(info, pipeline), notes[:1]
+    versions = [w.message for w in caught if isinstance(w.message, InconsistentVersionWarning)]
+    if model.info.made_up or not versions:
+        return model, []
+    sentence = (
+        f"was saved with scikit-learn {versions[0].original_sklearn_version}, and this is "
+        f"{versions[0].current_sklearn_version}. If its labels look wrong, fit it again."
+    )
+    return model, [Note("versions", str(path), sentence, "notice")]
+
+
+def _gives_its_answers(model: Model) -> bool:
+    rows, predict = model.info.made_up, partial(model.predict, scores=True)
+    with warnings.catch_warnings(action="ignore"):
+        return rows is None or rows.are_answered_by(predict, model.info.features)
 
 
 def _why_not_opened(error: Exception, info: ModelInfo | None) -> str:
-    cause = f"{type(error).__name__}: {str(error)[:200]}"
+    cause = describe(error)[:250]
     if changes := info and info.version_changes():
         return (
             f"cannot be opened here ({cause}). {changes} Install what it was saved with, "
@@ -140,7 +161,10 @@ def _read_info(path: Path) -> ModelInfo:
 
 
 def _is_trusted(name: str) -> bool:
-    """A prefix is not enough: these packages also hold functions, and other packages' classes."""
+    """Whether a type needs no --trust.
+
+    A prefix is not enough: these packages also hold functions, and other packages' classes.
+    """
 
     def is_ours(dotted: str) -> bool:
         return dotted.startswith(_TRUSTED_PACKAGES) and _TOOL_MODULES.isdisjoint(dotted.split("."))

@@ -2,10 +2,12 @@
 
 import warnings
 from dataclasses import dataclass
+from functools import partial
+from pkgutil import resolve_name
 
 import joblib
 import numpy as np
-from scipy import sparse
+import pandas as pd
 from sklearn import config_context
 
 from clfbench.config.experiment import Experiment
@@ -15,13 +17,19 @@ from clfbench.data.dataset import Dataset
 from clfbench.data.load import load_dataset
 from clfbench.data.locate import Progress
 from clfbench.errors import InputError
-from clfbench.evaluation import identity, memory
-from clfbench.evaluation.fitting import fit_method
+from clfbench.evaluation import identity, memory_budget
+from clfbench.evaluation.fitting import Fitted, fit_method
+from clfbench.evaluation.pipeline import is_sampler
 from clfbench.evaluation.preflight import check_experiment, check_method
 from clfbench.evaluation.rows import Rows
 from clfbench.evaluation.splits import method_seed
-from clfbench.learn.preprocessing.encoding import text_columns
-from clfbench.models.model import FORMAT_VERSION, Model, ModelInfo
+from clfbench.learn.preprocessing.encoding import category_columns, free_text_columns, take
+from clfbench.models.changed_rows import summarise
+from clfbench.models.fingerprint import fingerprint_of
+from clfbench.models.info import FORMAT_VERSION, ModelInfo
+from clfbench.models.made_up_rows import make_up_rows
+from clfbench.models.model import Model
+from clfbench.notes import Note
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,13 +41,13 @@ class Training:
     source: Source
     dataset: Dataset
     rows: np.ndarray
-    notes: list[str]
+    notes: list[Note]
     need: int  # bytes
 
-    def fit(self) -> tuple[Model, list[str]]:
-        """The model, and the notes that came of fitting it."""
+    def fit(self) -> tuple[Model, list[Note]]:
+        """Return the model, and the notes that came of fitting it."""
         dataset, protocol = self.dataset, self.experiment.protocol
-        _, threads, cache = memory.share_cores(None, joblib.cpu_count(), 1, self.need)
+        _, threads, cache = memory_budget.share_cores(None, joblib.cpu_count(), 1, self.need)
         with (
             warnings.catch_warnings(record=True) as caught,
             config_context(working_memory=cache / 2**20),
@@ -54,28 +62,44 @@ class Training:
                 seed=method_seed(protocol.seed),
                 threads=threads,
             )
-        notes = [*fitted.notes, *(" ".join(str(each.message).split()) for each in caught)]
-        notes += [
-            f"the tuned {name} is at the edge of its grid." for name in fitted.tuning.grid_edges
+            model = self._model(fitted)
+        said = [*fitted.notes, *(" ".join(str(each.message).split()) for each in caught)]
+        said += [
+            f"the tuned {name} is at the end of its grid, and a {way} value may be better."
+            for name, way in fitted.tuning.grid_directions.items()
         ]
+        return model, [Note("fit", "", sentence) for sentence in dict.fromkeys(said)][:10]
+
+    def _model(self, fitted: Fitted) -> Model:
+        dataset, pipeline = self.dataset, fitted.pipeline
+        features, labels = take(dataset.features, self.rows), dataset.labels[self.rows]
+        is_table = isinstance(features, pd.DataFrame)
+        own_steps = [step.name for step in self.method.preprocess if step.is_imported]
         info = ModelInfo(
             format_version=FORMAT_VERSION,
             versions=identity.versions(self.method.import_paths()),
             dataset=dataset.name,
             method=self.method.name,
             params=fitted.params,
-            positive=dataset.positive if self.method.threshold else None,
             columns=dataset.columns,
             label=dataset.label,
             classes=dataset.classes,
+            positive=dataset.positive if self.method.threshold else None,
             features=dataset.feature_names,
-            categorical=tuple(text_columns(dataset.features)),
-            sparse=sparse.issparse(dataset.features),
+            categorical=tuple(category_columns(features)),
+            text=tuple(free_text_columns(features)),
+            dates=dict(dataset.date_orders),
+            sparse=not is_table,
             missing=self.source.missing,
             decimal=dataset.dialect.decimal if dataset.dialect else None,
             separator=dataset.dialect.separator if dataset.dialect else None,
+            resampled=any(is_sampler(resolve_name(path)) for path in own_steps),
+            summaries=summarise(features, pipeline[0].categories_) if is_table else {},
+            training_rows=fingerprint_of(features, np.array(dataset.classes, object)[labels]),
         )
-        return Model(info, fitted.pipeline), list(dict.fromkeys(notes))[:10]
+        predict = partial(Model(info, pipeline).predict, scores=True)
+        made_up = make_up_rows(features, info.features, predict)
+        return Model(info.model_copy(update={"made_up": made_up}), pipeline)
 
 
 def prepare_training(
@@ -84,7 +108,7 @@ def prepare_training(
     dataset: str | None = None,
     progress: Progress | None = None,
 ) -> Training:
-    """`method` and `dataset` may be left out where the config has only one.
+    """Load the data and check the method. Either may be left out if the config has only one.
 
     From here until the model is saved, be `importing` from the experiment's `code_folder`.
     """
@@ -93,7 +117,7 @@ def prepare_training(
     chosen = experiment.method_named(method or _only(methods, "method", experiment.origin))
     source = experiment.source_named(dataset or _only(datasets, "dataset", experiment.origin))
     loaded = load_dataset(source, progress)
-    rows, notes = np.arange(len(loaded.labels)), [*experiment.notes, *loaded.notes]
+    rows, notes = np.arange(len(loaded.labels)), [*experiment.notes]
     if loaded.is_test is not None:
         rows = rows[~loaded.is_test]
         notes.append("the test file's rows are left out, so that they can still test the model.")
@@ -104,7 +128,11 @@ def prepare_training(
             notes.append(f"protocol.{key} is for comparisons: the rows are used as they are.")
     check_experiment(experiment)
     checked = check_method(experiment, chosen, loaded, rows)
-    return Training(experiment, chosen, source, loaded, rows, notes + checked.notes, checked.memory)
+    said = [
+        each if isinstance(each, Note) else Note("fit", "", each)
+        for each in [*loaded.notes, *notes, *checked.notes]
+    ]
+    return Training(experiment, chosen, source, loaded, rows, said, checked.memory)
 
 
 def _only(names: list[str], kind: str, origin: str) -> str:

@@ -128,6 +128,7 @@ class Details(_Stored):
     loss: list[float] = []
     candidates: int | None = None  # how many settings were tried
     tuner: str | None = None
+    tuned_for: str | None = None  # the metric that stood in for the first in tuning, if one did
     inner_folds: int | None = None  # 0 where out-of-bag scores took their place
     timing: dict[str, float] = {}  # the seconds of "tuning", "fit" and "predict"
     importance: dict[str, float] = {}  # the first metric's loss when a column is shuffled

@@ -8,7 +8,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MinMaxScaler
 from sklearn.svm import SVC
 
-from clfbench.models.file import load_model
+from clfbench.models.file import open_model
 
 TWO_BY_TWO = """
 dataset: [iris, wine]
@@ -25,7 +25,7 @@ def test_the_saved_svm_is_scikit_learns_at_the_tuned_values_on_all_rows(cli):
     assert (done.code, done.out) == (0, "")
     assert "all 178 rows are used" in done.err
     X, y = load_wine(return_X_y=True)
-    peer = make_pipeline(MinMaxScaler(), SVC(**load_model(Path("model.skops"))[0].info.params))
+    peer = make_pipeline(MinMaxScaler(), SVC(**open_model(Path("model.skops"))[0].info.params))
     new = np.random.default_rng(0).uniform(X.min(axis=0), X.max(axis=0), (200, 13))
     np.savetxt("new.dat", new)
     expected = [str(label + 1) for label in peer.fit(X, y).predict(new)]
@@ -56,7 +56,7 @@ def test_one_method_and_one_dataset_must_be_chosen(cli, arguments, words):
 def test_it_replaces_a_model_but_no_other_file(cli):
     for method in "ab":
         assert fit(cli, TWO_BY_TWO, "--method", method, "--dataset", "iris").code == 0
-    assert load_model(Path("model.skops"))[0].info.method == "b"
+    assert open_model(Path("model.skops"))[0].info.method == "b"
     save(CLEAN, "model.skops")
     assert fit(cli, TWO_BY_TWO, "--method", "a", "--dataset", "iris").code == 2
     assert Path("model.skops").read_bytes() == CLEAN.encode()

@@ -181,7 +181,7 @@ def test_spellings_of_a_group_are_one_group():
 
 def test_out_writes_through_a_symlink(cli, fit):
     fit("x,y\n1,a\n2,b\n")
-    Path("link.csv").symlink_to(save("old", "real.csv"))
+    Path("link.csv").symlink_to(save("predicted\nb\n", "real.csv"))
     assert cli("predict", "model.skops", "train.csv", "--out", "link.csv").code == 0
     assert Path("link.csv").is_symlink()
     assert Path("real.csv").read_text() == "predicted\na\nb\n"

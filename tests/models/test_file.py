@@ -13,7 +13,7 @@ from sklearn.preprocessing import FunctionTransformer
 
 from clfbench.errors import InputError
 from clfbench.models import file as model_file
-from clfbench.models.file import load_model, save_model
+from clfbench.models.file import open_model, save_model
 
 SAMPLES = Path(__file__).parent / "sample_models"
 SVM = SAMPLES / "format-1" / "svm.skops"
@@ -41,22 +41,23 @@ def test_a_model_of_every_released_format_still_gives_its_predictions(cli, path)
 
 
 def test_skops_alone_opens_it_as_a_pipeline():
-    pipeline = skops.io.load(SVM, trusted=skops.io.get_untrusted_types(file=SVM))
+    save_model(open_model(SVM)[0], path := Path("model.skops"))
+    pipeline = skops.io.load(path, trusted=skops.io.get_untrusted_types(file=path))
     rows = pd.read_csv(SAMPLES / "rows.csv").drop(columns="kind")
     classes = np.array(json.loads(zipfile.Path(SVM, "clfbench.json").read_text())["classes"])
     expected = pd.read_csv(SVM.with_suffix(".csv"))["predicted"]
     assert classes[pipeline.predict(rows)].tolist() == expected.tolist()
 
 
-@pytest.mark.parametrize("function", [shutil.which, np.load, model_file.load_model])
+@pytest.mark.parametrize("function", [shutil.which, np.load, model_file.open_model])
 def test_a_function_must_be_trusted_by_name_even_if_it_is_numpys(function):
-    model, path = load_model(SVM)[0], Path("model.skops")
+    model, path = open_model(SVM)[0], Path("model.skops")
     model.pipeline.steps.insert(1, ("call", FunctionTransformer(function)))
     [name] = save_model(model, path)
     assert name.endswith(function.__name__)
     with pytest.raises(InputError, match=f"{name}.*--trust"):
-        load_model(path)
-    assert load_model(path, [name])[0].pipeline["call"].func is function
+        open_model(path)
+    assert open_model(path, [name])[0].pipeline["call"].func is function
 
 
 def test_another_packages_class_is_not_trusted_for_being_imported_into_ours():
@@ -68,7 +69,7 @@ def test_another_packages_class_is_not_trusted_for_being_imported_into_ours():
     with pytest.raises(
         InputError, match=r"vouch for: clfbench\.learn\.preprocessing\.encoding\.Sequence"
     ):
-        load_model(altered("schema.json", swap))
+        open_model(altered("schema.json", swap))
 
 
 @pytest.mark.parametrize(
@@ -81,13 +82,13 @@ def test_another_packages_class_is_not_trusted_for_being_imported_into_ours():
 )
 def test_a_newer_or_damaged_model_is_refused(member, change, words):
     with pytest.raises(InputError, match=words):
-        load_model(altered(member, change))
+        open_model(altered(member, change))
 
 
 def test_a_model_past_the_size_limit_is_refused(monkeypatch):
     monkeypatch.setattr(model_file, "MOST_BYTES", 1000)
     with pytest.raises(InputError, match="limit"):
-        load_model(SVM)
+        open_model(SVM)
 
 
 def saved_by_an_old_library(model):
@@ -101,14 +102,14 @@ def test_a_model_whose_library_has_moved_on_says_which_version_saved_it(module):
     def move(schema):
         return json.dumps(json.loads(schema) | {"__module__": module})
 
-    path = altered("schema.json", move, saved_by_an_old_library(load_model(SVM)[0]))
+    path = altered("schema.json", move, saved_by_an_old_library(open_model(SVM)[0]))
     for trust in ([], [f"{module}.Pipeline"]):
         with pytest.raises(InputError, match=r"saved with scikit-learn 0\.24\.2 \(now 1\."):
-            load_model(path, trust)
+            open_model(path, trust)
 
 
 def test_so_does_one_that_opens_and_then_fails(cli):
-    model = load_model(SVM)[0]
+    model = open_model(SVM)[0]
     del model.pipeline[0].medians_
     done = cli("predict", saved_by_an_old_library(model), SAMPLES / "rows.csv")
     assert (done.code, "0.24.2" in done.err) == (2, True)

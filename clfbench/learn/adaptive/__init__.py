@@ -3,7 +3,3 @@
 Weights are learned from a fitted model's gradients, as in recursive feature machines
 (Radhakrishnan, Beaglehole, Pandit and Belkin). docs/reference/adaptive-kernel.md has the method.
 """
-
-from clfbench.learn.old_names import forwarding
-
-__getattr__ = forwarding(__name__)

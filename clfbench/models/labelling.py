@@ -1,0 +1,118 @@
+"""Label new rows with a model, a batch at a time, and gather what the user should know."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from clfbench.components.own_code import describe as describe_error
+from clfbench.config.dialect import Dialect
+from clfbench.data.cells import quoted, tidy
+from clfbench.data.columns import recode
+from clfbench.data.notation import in_training_notation
+from clfbench.data.readers import describe, read_blocks
+from clfbench.data.readers.stream import DataFile
+from clfbench.data.spellings import Respeller
+from clfbench.data.table import ColumnIndex, FileTable, as_text
+from clfbench.errors import InputError
+from clfbench.learn.preprocessing.encoding import Features, quickest_form
+from clfbench.models.changed_rows import ChangedRows
+from clfbench.models.model import Model
+from clfbench.notes import Note
+
+_BATCH_CELLS = 2**21  # after one-hot encoding
+_BATCH_ROWS = 20_000
+_FEWEST_BATCH_ROWS = 100  # each column costs some work in every batch
+
+
+class Labelling:
+    """One pass of a model over new rows. `keep` names columns to copy into the result."""
+
+    def __init__(self, model: Model, keep: Sequence[str] = (), scores: bool = False) -> None:
+        info, known = model.info, model.pipeline[0].categories_
+        if scores and model.score_kind is None:
+            raise InputError(f"the method {info.method} gives no scores. Leave out --scores.")
+        self.model, self.keep, self.scores = model, keep, scores
+        self.read_as, self.rows = "", 0
+        self._file, self._gaps = "", 0
+        self._reading_notes: dict[str, None] = {}
+        self._schema = info.schema_of_rows
+        self._respeller = Respeller(known, info.decimal)
+        self._changed = ChangedRows(info.summaries, known)
+        width = 1 if info.sparse else len(info.features) + sum(map(len, known.values()))
+        self._batch_rows = max(_FEWEST_BATCH_ROWS, min(_BATCH_ROWS, _BATCH_CELLS // width))
+
+    def batches(self, file: DataFile, dialect: Dialect) -> Iterator[pd.DataFrame]:
+        """Read a file a block at a time, and yield its predictions."""
+        info = self.model.info
+        dialect = dialect.model_copy(update={"missing": info.missing + dialect.missing})
+        request = self._schema.request(dialect, *self.keep)
+        request = replace(request, streamed=True, empty_rows=True, classes=info.classes)
+        for table in read_blocks(file, request):
+            self.read_as = describe(table)
+            yield from self.label(table)
+
+    def label(self, table: FileTable) -> Iterator[pd.DataFrame]:
+        """Yield the predictions for one block of rows."""
+        self._file = table.file
+        self._reading_notes |= dict.fromkeys(table.notes)
+        respelled = in_training_notation(table, self.model.info.notations)
+        features = quickest_form(self._schema.features_of(respelled, self._respeller))
+        kept = self._kept(table)
+        self._changed.add(features)
+        if isinstance(features, pd.DataFrame):
+            self._gaps += int(np.isnan(features.select_dtypes(float).to_numpy()).sum())
+        elif isinstance(features, np.ndarray):
+            self._gaps += int(np.isnan(features).sum())
+        for start in range(0, len(table.lines), self._batch_rows):
+            rows = slice(start, start + self._batch_rows)
+            result = self._predict(features[rows])
+            for at, (name, column) in enumerate(kept.items()):
+                result.insert(at, name, column[rows].astype(object), allow_duplicates=True)
+            self.rows += len(result)
+            yield result
+
+    @property
+    def notes(self) -> list[Note]:
+        said = [*self._reading_notes, *self._respeller.notes(self._file)]
+        notes = [Note("reading", "", sentence) for sentence in said]
+        if self._gaps:
+            filled = self.model.pipeline[0].fill
+            fate = "got the training rows' median" if filled else "are left to the method, as gaps"
+            notes.append(Note("encoding", "", f"missing numbers {fate}: {self._gaps:,}."))
+        return [*notes, *self._notes_on_the_model(), *self._changed.notes(self._file)]
+
+    def _notes_on_the_model(self) -> Iterator[Note]:
+        model, info = self.model, self.model.info
+        if info.positive is not None and "threshold" in info.params:
+            yield Note(
+                "threshold",
+                "",
+                f"the threshold is {info.params['threshold']:.4g}: {quoted(info.positive)} is "
+                "predicted when its probability is at least that.",
+            )
+        gives_probabilities = self.scores and model.score_kind == "probability"
+        if gives_probabilities and (info.resampled or model.weights_classes):
+            cause = "resampled rows" if info.resampled else "class weights"
+            yield Note(
+                "class_weights",
+                "",
+                f"{info.method} was trained with {cause}, so its probabilities rank the rows but "
+                "are not true rates. For true ones, fit it without, and set a `threshold`.",
+                "notice",
+            )
+
+    def _predict(self, features: Features) -> pd.DataFrame:
+        try:
+            return self.model.predict(features, scores=self.scores)
+        except Exception as error:  # an estimator from another version may open, and then fail
+            message = f"the model cannot label these rows ({describe_error(error)[:300]})."
+            if changes := self.model.info.version_changes():
+                message += f" {changes} Install what it was saved with, or fit it again."
+            raise InputError(message) from error
+
+    def _kept(self, table: FileTable) -> dict[str, pd.Categorical]:
+        index = ColumnIndex(list(table.columns))
+        names = [index.find(name, "--keep", table.file) for name in self.keep]
+        return {name: recode(as_text(table.columns[name]), tidy) for name in names}
