@@ -3,7 +3,7 @@
 import hashlib
 import json
 import platform
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache
 from importlib import import_module
 from importlib.metadata import version
@@ -11,9 +11,12 @@ from pathlib import Path
 from typing import Any
 
 import clfbench
+from clfbench.components import registry
 from clfbench.components.own_code import distributions_of, file_digest, is_own, release
+from clfbench.config.experiment import Protocol
 from clfbench.config.method import Method
 from clfbench.config.metrics import MetricChoice
+from clfbench.config.search import tuner_name
 
 _LIBRARIES = ("numpy", "scipy", "pandas", "scikit-learn", "numba")
 
@@ -22,8 +25,21 @@ def digest(value: Any) -> str:
     return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:32]
 
 
-def import_paths(method: Method, metrics: Iterable[MetricChoice]) -> list[str]:
-    return [*method.import_paths(), *(each.path for each in metrics if each.is_imported)]
+def import_paths(method: Method, metrics: Iterable[MetricChoice], protocol: Protocol) -> list[str]:
+    """Return the paths of the code, other than clfbench's, that the method and these metrics run."""
+    extra = registry.tuner(tuner_name(protocol, method)).extra if method.is_tuned else None
+    of_metrics = [each.path for each in metrics if each.is_imported]
+    return [*method.import_paths(), *([f"{extra[0]}.*"] if extra else []), *of_metrics]
+
+
+def metrics_in_fit(
+    method: Method, metrics: Sequence[MetricChoice], training_scores: bool, importance: bool
+) -> Sequence[MetricChoice]:
+    """Return the metrics that need the fitted model. The others need only stored predictions."""
+    if training_scores:
+        return metrics
+    tunes_threshold = method.threshold is not None and method.threshold.kind == "tune"
+    return metrics[:1] if method.is_tuned or tunes_threshold or importance else ()
 
 
 @cache
@@ -34,13 +50,13 @@ def core_versions() -> dict[str, str]:
 
 @cache
 def core_code() -> str:
-    """Reading and config code is left out: all that it decides is in the checksum and settings."""
+    """Digest the code that fits. What reading and configs decide is in the checksum and settings."""
     package, parts = Path(clfbench.__file__).parent, ("learn", "components", "evaluation")
     return digest(sorted(file_digest(p) for part in parts for p in (package / part).rglob("*.py")))
 
 
 def _files(paths: Iterable[str]) -> list[Path]:
-    """Of the modules that the paths name, but for scikit-learn's."""
+    """Return the files of the modules that the paths name, other than scikit-learn's."""
     modules = [path.rpartition(".")[0] for path in paths if not path.startswith("sklearn.")]
     return [Path(file) for m in modules if (file := getattr(import_module(m), "__file__", None))]
 
@@ -51,6 +67,6 @@ def versions(paths: Iterable[str]) -> dict[str, str]:
 
 
 def code_digest(paths: list[str]) -> str:
-    """What else a trial loads is recorded with its result."""
+    """Digest the code and versions behind these paths. A result records what else it loaded."""
     own = [file_digest(file) for file in _files(paths) if is_own(file)]
     return digest([core_code(), versions(paths), own])

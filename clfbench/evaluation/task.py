@@ -1,6 +1,7 @@
 """One trial: what goes to a worker, and what comes back."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -12,7 +13,7 @@ from clfbench.config.experiment import Protocol
 from clfbench.config.method import Method
 from clfbench.config.metrics import MetricChoice
 from clfbench.data.dataset import Dataset
-from clfbench.evaluation.identity import digest, import_paths
+from clfbench.evaluation.identity import digest, import_paths, metrics_in_fit
 from clfbench.evaluation.splits import Split
 
 
@@ -25,26 +26,34 @@ class Task:
     protocol: Protocol
     training_scores: bool
     importance: bool
-    code: str  # a digest of the code and libraries that must run it
+    code: str  # a digest of the code and libraries that must fit it: see `paths_in_fit`
     code_folder: Path | None = None  # where the user's modules are, if they are beside the config
     cache_bytes: int = 2**30  # it changes how fast a trial ends, but never its result
     threads: int = 1  # likewise; each may need the trial's memory, and `cache_bytes`
 
     @property
     def import_paths(self) -> list[str]:
-        return import_paths(self.method, self.metrics)
+        return import_paths(self.method, self.metrics, self.protocol)
+
+    @property
+    def metrics_in_fit(self) -> Sequence[MetricChoice]:
+        return metrics_in_fit(self.method, self.metrics, self.training_scores, self.importance)
+
+    @property
+    def paths_in_fit(self) -> list[str]:
+        return import_paths(self.method, self.metrics_in_fit, self.protocol)
 
     @property
     def runs_foreign_code(self) -> bool:
-        """Whether it runs any that is neither ours nor scikit-learn's."""
+        """Say whether it runs any that is neither ours nor scikit-learn's."""
         return not all(path.startswith("sklearn.") for path in self.import_paths)
 
     @property
     def key(self) -> str:
-        """The same for two trials that must give the same result. Names are no part of it."""
+        """Digest all that can change the fit or the predictions. Names are no part of it."""
         split = [self.split.digest, self.split.seed]
         method = json.dumps(self.method.resolved())  # as text: the order of tuned keys breaks ties
-        metrics = [each.resolved() for each in self.metrics]
+        metrics = [each.resolved() for each in self.metrics_in_fit]
         search = self.method.is_tuned and [self.protocol.search, self.protocol.budget]
         noise = self.protocol.label_noise and [self.protocol.label_noise, self.protocol.seed]
         settings = [method, metrics, search, noise or None, self.training_scores, self.importance]

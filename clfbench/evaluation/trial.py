@@ -33,7 +33,7 @@ def run_trial(task: Task) -> Record:
             config_context(working_memory=task.cache_bytes / 2**20),
             redirect_stdout(sys.stderr),  # a verbose estimator must not spoil the tables
         ):
-            if code_digest(task.import_paths) != task.code:
+            if code_digest(task.paths_in_fit) != task.code:
                 raise RuntimeError(
                     "This worker's code or library versions differ from those that started the "
                     "run. Install the same everywhere, and edit no code during a run."
@@ -106,7 +106,7 @@ def _fit_and_test(task: Task) -> Record:
 def warm_up(task: Task) -> None:
     """Import what the method needs, and compile its loops."""
     with importing(task.code_folder) as imports, redirect_stdout(sys.stderr):
-        code_digest(task.import_paths)
+        code_digest(task.paths_in_fit)
         task.method.classifier.component.warm_up()
         if task.runs_foreign_code:
             imports.used()  # the first call reads the list of installed packages

@@ -44,7 +44,11 @@ def make_plan(
     """
     loaded = {} if loaded is None else loaded
     methods, metrics, folder = experiment.methods, experiment.metrics, experiment.code_folder
-    paths = [identity.import_paths(method, metrics) for method in methods]
+    protocol, extras = experiment.protocol, (experiment.training_scores, experiment.importance)
+    in_fit = [
+        identity.import_paths(method, identity.metrics_in_fit(method, metrics, *extras), protocol)
+        for method in methods
+    ]
     codes: list[str] = []
     datasets, tasks, infos, unavailable, needs = [], [], {}, {}, [0]
     with importing(folder):
@@ -59,19 +63,21 @@ def make_plan(
                 unavailable[source.title] = str(error)
                 continue
             dataset = loaded[key]
-            splits = make_splits(dataset, experiment.protocol)
+            splits = make_splits(dataset, protocol)
             largest = max((split.train for split in splits), key=len)
             checks = [check_method(experiment, each, dataset, largest, budget) for each in methods]
             # Once, but after the checks, which explain a module that cannot be imported.
-            codes = codes or [identity.code_digest(own) for own in paths]
+            codes = codes or [identity.code_digest(own) for own in in_fit]
             for method, code in zip(methods, codes, strict=True):
-                extras = (experiment.training_scores, experiment.importance)
-                settings = (metrics, experiment.protocol, *extras, code, folder)
+                settings = (metrics, protocol, *extras, code, folder)
                 tasks += [Task(dataset, method, split, *settings) for split in splits]
             needs += [check.memory for check in checks]
             datasets.append(dataset)
             infos[dataset.name] = describe_dataset(experiment, dataset, splits, checks)
-        versions = identity.versions([path for own in paths for path in own if datasets])
+        paths = [
+            path for each in methods for path in identity.import_paths(each, metrics, protocol)
+        ]
+        versions = identity.versions(paths if datasets else [])
 
     run = RunInfo(
         format_version=FORMAT_VERSION,

@@ -30,6 +30,7 @@ OPTIMISED = {
 }
 
 
+@pytest.mark.slow
 def test_feature_selection_on_noise_stays_near_chance():
     rng = np.random.default_rng(0)
     path = write_table("noise.csv", rng.normal(size=(100, 2000)).round(3), ["a", "b"] * 50)
@@ -60,6 +61,7 @@ def test_test_rows_change_nothing_that_is_fitted_or_tuned():
     assert shared[["predicted", "scores"]].equals(before.predictions[["predicted", "scores"]])
 
 
+@pytest.mark.slow
 def test_the_runner_scores_as_grid_search_cv_does():
     grid = {"C": [0.5, 8.0], "gamma": [0.03, 2.0], "l1_weight": [0.5, 2.0]}
     config = {
@@ -89,6 +91,7 @@ def test_the_runner_scores_as_grid_search_cv_does():
     assert accuracy == theirs.score(X[split.test], y[split.test])
 
 
+@pytest.mark.slow
 def test_results_ignore_repetition_memory_and_the_other_methods():
     methods = {"a": OPTIMISED, "b": {"classifier": "averaged_perceptron"}}
     config = {"dataset": "iris", "methods": methods, "protocol": {"trials": 2}}
@@ -114,6 +117,7 @@ def spy_on_search(kind):
     return json.loads(results.trials["params"].item()), set(results.predictions["row"]), fits
 
 
+@pytest.mark.slow
 def test_halving_finds_the_best_candidate_from_fewer_rows_and_no_test_row():
     whole_folds, work = {}, {}
     for kind in ("grid", "halving"):

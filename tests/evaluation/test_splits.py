@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from clfbench.config.experiment import Protocol
 from clfbench.errors import InputError
-from clfbench.evaluation.splits import make_splits
+from clfbench.evaluation.splits import make_splits, notes_on_splits
 from clfbench.learn.folds import inner_folds
 
 counts = st.lists(st.integers(6, 60), min_size=2, max_size=5)
@@ -18,9 +18,14 @@ def labels_of(sizes):
     return np.random.default_rng(0).permutation(np.repeat(np.arange(len(sizes)), sizes))
 
 
+def dataset_of(labels, groups=None):
+    return SimpleNamespace(
+        name="d", labels=labels, classes="abc", groups=groups, is_test=None, times=None
+    )
+
+
 def splits_of(labels, groups=None, **protocol):
-    dataset = SimpleNamespace(name="d", labels=labels, groups=groups, is_test=None, times=None)
-    return make_splits(dataset, Protocol(**protocol))
+    return make_splits(dataset_of(labels, groups), Protocol(**protocol))
 
 
 @given(counts, st.integers(0, 99))
@@ -83,3 +88,19 @@ def test_a_small_class_gives_fewer_inner_folds_and_a_lone_row_always_trains():
 def test_too_few_rows():
     with pytest.raises(InputError, match="too few rows to split"):
         splits_of(np.array([0, 0, 1, 1]))
+
+
+@given(st.lists(st.integers(2, 4), min_size=1, max_size=7), st.integers(0, 99), st.booleans())
+def test_five_trials_test_every_rare_class_and_always_train_on_it(rare, seed, grouped):
+    labels = labels_of([140, 77, *rare])
+    groups = np.where(labels < 2, np.arange(len(labels)) % 20, 20 + np.arange(len(labels)))
+    splits = splits_of(labels, groups if grouped else None, seed=seed)
+    assert set(labels[np.concatenate([split.test for split in splits])]) == set(labels)
+    assert all(set(labels[split.train]) == set(labels) for split in splits)
+
+
+def test_a_class_that_no_split_tests_gets_a_notice():
+    labels, protocol = labels_of([20, 20, 1]), Protocol()
+    dataset = dataset_of(labels)
+    [note] = notes_on_splits(dataset, protocol, make_splits(dataset, protocol))
+    assert (note.weight, "leave out 'c'" in note.sentence) == ("notice", True)

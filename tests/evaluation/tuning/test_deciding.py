@@ -1,4 +1,4 @@
-"""An SVM's probabilities, and thresholds."""
+"""Calibrated probabilities, and thresholds."""
 
 import io
 import json
@@ -19,6 +19,7 @@ from clfbench.learn.calibration import fit_sigmoids, with_sigmoids
 from clfbench.learn.folds import inner_folds
 
 LOGISTIC = "sklearn.linear_model.LogisticRegression"
+RIDGE = "sklearn.linear_model.RidgeClassifier"
 ONCE = {"trials": 1}
 
 
@@ -30,9 +31,10 @@ def patients(n=600, seed=0):
     return {"path": write_table("patients.csv", X, np.where(ill, "ill", "well")), "positive": "ill"}
 
 
+@pytest.mark.parametrize("classifier", [FIXED_SVM, RIDGE], ids=["svm", "ridge"])
 @pytest.mark.parametrize("dataset", ["wine", "breast-cancer"])
-def test_probabilities_change_no_label_and_no_other_metric(dataset):
-    config = {"dataset": dataset, "classifier": FIXED_SVM, "protocol": ONCE}
+def test_probabilities_change_no_label_and_no_other_metric(dataset, classifier):
+    config = {"dataset": dataset, "classifier": classifier, "protocol": ONCE}
     others = ["accuracy", "roc_auc", "average_precision"]
     plain = run_experiment(config | {"metrics": others}, out="plain")
     turned_on = run_experiment(config | {"metrics": [*others, "log_loss"]}, out="calibrated")
@@ -68,6 +70,7 @@ def test_four_classes_get_nearly_their_true_probabilities():
     assert log_loss(y[1000:], found) < log_loss(y[1000:], true) + 0.02
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("wanted", ["sensitivity", "specificity"])
 @pytest.mark.parametrize("classifier", [LOGISTIC, FIXED_SVM], ids=["logistic", "svm"])
 def test_asking_for_nine_in_ten_gives_that_on_test_rows(wanted, classifier):
@@ -96,6 +99,7 @@ def test_a_threshold_is_stored_applied_and_blind_to_test_rows():
     assert run_experiment(config, out="b").trials["params"].equals(results.trials["params"])
 
 
+@pytest.mark.slow
 def test_a_saved_model_keeps_its_threshold(cli):
     config = write_config(dataset=patients(), classifier=FIXED_SVM, threshold={"sensitivity": 0.9})
     fitted = cli("fit", config, "--model", "m.skops")
@@ -113,7 +117,6 @@ def test_a_saved_model_keeps_its_threshold(cli):
         ({"threshold": 30}, "Give a probability between 0 and 1"),
         ({"threshold": {"recall": 0.9}}, "{sensitivity: 0.9}"),
         ({"threshold": "tune", "metrics": ["roc_auc"]}, "no threshold changes roc_auc"),
-        ({"threshold": 0.3, "classifier": "perceptron"}, "perceptron gives none"),
         ({"threshold": 0.3, "classifier": {"name": "svm", "probability": False}}, "svm gives none"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

@@ -1,0 +1,55 @@
+"""Where a tuned threshold is put."""
+
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from running import write_table
+
+from clfbench import run_experiment
+from clfbench.components import registry
+from clfbench.config.method import Threshold
+from clfbench.evaluation.tuning.objective import Objective
+from clfbench.evaluation.tuning.thresholds import choose_threshold, on_final_scale
+
+F1 = Objective(registry.metric("f1"), SimpleNamespace(classes=("no", "yes"), positive="yes"))
+
+
+def tuned(chances, actual):
+    return choose_threshold(Threshold("tune", None), np.array(chances), np.array(actual), 1, F1)
+
+
+def test_it_lies_in_the_middle_of_a_flat_optimum_however_rare_the_positive_rows():
+    chances = [*np.linspace(0.01, 0.6, 5000), 0.9, 0.95, 0.99]
+    assert tuned(chances, [0] * 5000 + [1] * 3) == pytest.approx(0.75)
+
+
+@given(st.lists(st.tuples(st.integers(0, 20), st.integers(0, 1)), max_size=30))
+def test_no_other_threshold_scores_better(rows):
+    twentieths, actual = np.array([(7, 0), (9, 1), *rows]).T
+    chances = twentieths / 20
+
+    def score(threshold):
+        return F1(actual, (chances >= threshold).astype(int))
+
+    assert score(tuned(chances, actual)) == pytest.approx(
+        max(map(score, [1e-9, *chances[chances > 0], 1]))
+    )
+
+
+def test_held_out_probabilities_follow_a_final_model_that_is_more_confident():
+    timid = np.linspace(0.3, 0.7, 50)
+    moved = on_final_scale(np.array([0.35, 0.6]), timid, 2 * timid[::-1] - 0.5)
+    assert moved == pytest.approx([0.2, 0.7])
+
+
+def test_it_finds_all_of_a_rare_class_that_stands_apart():
+    X = np.random.RandomState(0).normal(size=(2000, 1))
+    X[:20] += 9
+    path = write_table("fraud.csv", X, ["fraud"] * 20 + ["ok"] * 1980)
+    classifier = {"name": "logistic", "C": 0.01, "class_weight": "balanced"}
+    config = {"dataset": {"path": path, "positive": "fraud"}, "classifier": classifier}
+    config |= {"threshold": "tune", "metrics": ["f1"], "protocol": {"trials": 3}}
+    assert run_experiment(config, jobs=1).trials["f1"].tolist() == [1, 1, 1]
