@@ -26,7 +26,7 @@ def digest(value: Any) -> str:
 
 
 def import_paths(method: Method, metrics: Iterable[MetricChoice], protocol: Protocol) -> list[str]:
-    """Return the paths of the code, other than clfbench's, that the method and these metrics run."""
+    """Return the paths of the code, other than clfbench's, that the method and metrics run."""
     extra = registry.tuner(tuner_name(protocol, method)).extra if method.is_tuned else None
     of_metrics = [each.path for each in metrics if each.is_imported]
     return [*method.import_paths(), *([f"{extra[0]}.*"] if extra else []), *of_metrics]
@@ -50,7 +50,7 @@ def core_versions() -> dict[str, str]:
 
 @cache
 def core_code() -> str:
-    """Digest the code that fits. What reading and configs decide is in the checksum and settings."""
+    """Digest the code that fits. What other code decides is in the checksum and settings."""
     package, parts = Path(clfbench.__file__).parent, ("learn", "components", "evaluation")
     return digest(sorted(file_digest(p) for part in parts for p in (package / part).rglob("*.py")))
 

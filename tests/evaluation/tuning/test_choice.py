@@ -53,7 +53,7 @@ KNN = {"name": "knn", "weights": "uniform", "p": 2}
     ("classifier", "name", "values", "best", "direction"),
     [
         (TREE, "max_depth", [1, 2, 5], 5, "higher"),
-        (TREE, "max_depth", {"from": 1, "to": 4}, 4, "higher"),
+        (TREE, "max_depth", {"from": 1, "to": 5}, 5, "higher"),
         (TREE, "ccp_alpha", [0.001, 0.3, 0.6], 0.001, "lower"),
         (TREE, "ccp_alpha", [0, 0.3, 0.6], 0, None),
         (TREE, "max_depth", [1, 20, 30], 20, None),
