@@ -1,4 +1,4 @@
-"""A method's `threshold`: a probability, `tune`, or a wanted sensitivity or specificity."""
+"""A method's `threshold`: a probability, `tune`, `balanced`, a sensitivity or a specificity."""
 
 from clfbench.config.document import Document, plain
 from clfbench.config.method import Method, Threshold
@@ -7,14 +7,14 @@ from clfbench.config.parts import Given
 from clfbench.errors import InputError
 from clfbench.learn.parameters import is_number
 
-_FORMS = "a probability between 0 and 1, tune, {sensitivity: 0.9} or {specificity: 0.9}"
+_FORMS = "a probability between 0 and 1, tune, balanced, {sensitivity: 0.9} or {specificity: 0.9}"
 
 
 def read_threshold(document: Document, given: Given | None) -> Threshold | None:
     if given is None or (value := plain(given.value)) is None:
         return None
-    if value == "tune":
-        return Threshold("tune", None, document.where(given.keys))
+    if value in ("tune", "balanced"):
+        return Threshold(value, None, document.where(given.keys))
     kind, share = "probability", value
     if isinstance(value, dict) and list(value) in (["sensitivity"], ["specificity"]):
         [(kind, share)] = value.items()

@@ -28,6 +28,7 @@ from clfbench.evaluation.tuning.deciding import (
     fit_on_folds,
     is_calibrated,
     needs_fold_fits,
+    stand_in_metric,
 )
 from clfbench.evaluation.tuning.objective import Objective
 from clfbench.evaluation.tuning.scorer import CandidateScorer
@@ -96,9 +97,7 @@ def fit_method(
     """Tune for the first metric, and fit on all the rows. `threads` changes only the speed."""
     builder = Builder(method, context_for(dataset, seed), rows)
     calibrate = is_calibrated(builder, metrics)
-    # A candidate has no probabilities before it is calibrated, so its ranking stands in.
-    by_ranks = method.is_tuned and calibrate and metrics[0].reads == "probabilities"
-    tuned_for = "roc_auc" if by_ranks else None
+    tuned_for = stand_in_metric(method, metrics[0], calibrate)
     objective = Objective(registry.metric(tuned_for) if tuned_for else metrics[0], dataset)
     tuner = tuner_name(protocol, method, len(rows.y))
     builder.steps(builder.first)  # building imports every library, which must not count as time
@@ -119,12 +118,13 @@ def fit_method(
     tuned = working_seconds()
 
     prepared = fit_steps(builder, tuning.params, rows, watch=True)
-    final = Fit(prepared.steps, fit_classifier(builder, tuning.params, prepared.rows))
+    classifier = fit_classifier(builder, tuning.params, prepared.rows)
+    final = Fit(prepared.steps, classifier, prepared.rows.y)
     idle = [f"{part.name} changed nothing in the training rows" for part in prepared.idle]
     return Fitted(
         steps=prepared.steps,
         parts=prepared.parts,
-        classifier=final.classifier,
+        classifier=classifier,
         decider=decide(method, final, on_folds, rows, objective, calibrate=calibrate),
         tuning=tuning,
         tuned_for=tuned_for,

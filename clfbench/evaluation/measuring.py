@@ -1,9 +1,8 @@
 """A trial's metrics, from predictions that it has just made or that an earlier run stored."""
 
 import json
-import sys
 import warnings
-from contextlib import nullcontext, redirect_stdout
+from contextlib import nullcontext
 from dataclasses import replace
 from typing import Any
 
@@ -47,10 +46,9 @@ def remeasure(task: Task, record: Record) -> Record | None:
         with (
             importing(task.code_folder) if has_own else nullcontext(),
             warnings.catch_warnings(action="ignore"),
-            redirect_stdout(sys.stderr),
         ):
             return measure(task, record, tested)
-    except (Exception, SystemExit):
+    except Exception:
         return None
 
 

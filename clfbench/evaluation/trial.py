@@ -1,9 +1,7 @@
 """Run one trial: fit on the training rows, predict the test rows, and measure."""
 
-import sys
 import time
 import warnings
-from contextlib import redirect_stdout
 from typing import Any
 
 from sklearn import config_context
@@ -31,7 +29,6 @@ def run_trial(task: Task) -> Record:
             importing(task.code_folder) as imports,
             warnings.catch_warnings(record=True) as caught,
             config_context(working_memory=task.cache_bytes / 2**20),
-            redirect_stdout(sys.stderr),  # a verbose estimator must not spoil the tables
         ):
             if code_digest(task.paths_in_fit) != task.code:
                 raise RuntimeError(
@@ -43,7 +40,7 @@ def run_trial(task: Task) -> Record:
             record = _fit_and_test(task)
             if task.runs_foreign_code:
                 record = record.model_copy(update={"code_used": imports.used()})
-    except (Exception, SystemExit) as error:
+    except Exception as error:
         return Record(
             error=_one_line(describe(error)), seconds=round(time.perf_counter() - start, 4)
         )
@@ -105,7 +102,7 @@ def _fit_and_test(task: Task) -> Record:
 
 def warm_up(task: Task) -> None:
     """Import what the method needs, and compile its loops."""
-    with importing(task.code_folder) as imports, redirect_stdout(sys.stderr):
+    with importing(task.code_folder) as imports:
         code_digest(task.paths_in_fit)
         task.method.classifier.component.warm_up()
         if task.runs_foreign_code:

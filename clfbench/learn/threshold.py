@@ -1,4 +1,4 @@
-"""A fitted two-class classifier that decides by a threshold on its probability."""
+"""Fitted classifiers that label a row by a rule on its probabilities."""
 
 from typing import Any
 
@@ -6,13 +6,10 @@ import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin
 
 
-class Thresholded(ClassifierMixin, BaseEstimator):
-    """Of the classes 0 and 1, it answers `positive` where that has at least `threshold`."""
+class Rule(ClassifierMixin, BaseEstimator):
+    """Keeps a fitted classifier's probabilities, and gives the labels of `labels_of`."""
 
-    def __init__(self, classifier: Any, positive: int, threshold: float) -> None:
-        self.classifier = classifier
-        self.positive = positive
-        self.threshold = threshold
+    classifier: Any
 
     def __sklearn_is_fitted__(self) -> bool:
         return True
@@ -20,13 +17,47 @@ class Thresholded(ClassifierMixin, BaseEstimator):
     def fit(self, X: Any, y: Any) -> None:
         raise NotImplementedError("Its threshold belongs to one fit. Run `clfbench fit` again.")
 
-    @property
-    def classes_(self) -> np.ndarray:
-        return np.arange(2)
+    def labels_of(self, probabilities: np.ndarray) -> np.ndarray:
+        """Return each row's label, given a column for each of `classes_`."""
+        raise NotImplementedError
 
     def predict_proba(self, X: Any) -> np.ndarray:
         return np.asarray(self.classifier.predict_proba(X), float)
 
     def predict(self, X: Any) -> np.ndarray:
-        is_positive = self.predict_proba(X)[:, self.positive] >= self.threshold
+        return self.labels_of(self.predict_proba(X))
+
+
+class Thresholded(Rule):
+    """Of the classes 0 and 1, it answers `positive` where that has at least `threshold`."""
+
+    def __init__(self, classifier: Any, positive: int, threshold: float) -> None:
+        self.classifier = classifier
+        self.positive = positive
+        self.threshold = threshold
+
+    @property
+    def classes_(self) -> np.ndarray:
+        return np.arange(2)
+
+    def labels_of(self, probabilities: np.ndarray) -> np.ndarray:
+        is_positive = probabilities[:, self.positive] >= self.threshold
         return np.where(is_positive, self.positive, 1 - self.positive)
+
+
+class Balanced(Rule):
+    """It answers the class whose probability is highest for its number of training rows.
+
+    With true probabilities, no rule has a higher balanced accuracy.
+    """
+
+    def __init__(self, classifier: Any, counts: np.ndarray) -> None:
+        self.classifier = classifier
+        self.counts = counts  # by label
+
+    @property
+    def classes_(self) -> np.ndarray:
+        return np.flatnonzero(self.counts)
+
+    def labels_of(self, probabilities: np.ndarray) -> np.ndarray:
+        return self.classes_[(probabilities / self.counts[self.classes_]).argmax(axis=1)]

@@ -13,9 +13,12 @@ import numpy as np
 from clfbench.components.component import Params
 from clfbench.components.shared_fits import Predicted, SharesFits
 from clfbench.evaluation.building import Builder
+from clfbench.evaluation.metrics.outcome import positive_index
 from clfbench.evaluation.pipeline import fit_classifier, fit_steps, predicted_labels, transform
 from clfbench.evaluation.rows import Rows
 from clfbench.evaluation.scores import for_all_classes, scores_of
+from clfbench.evaluation.tuning.objective import Objective
+from clfbench.evaluation.tuning.thresholds import is_fixed, with_fixed
 from clfbench.learn.folds import InnerFold
 
 Answer = Predicted | ValueError  # an error leaves the candidate out
@@ -54,26 +57,42 @@ def batches_by_steps(builder: Builder, candidates: Sequence[Params]) -> list[lis
 
 
 def predict_batch(
-    builder: Builder, batch: Sequence[Params], fold: PreparedFold, with_scores: bool
+    builder: Builder, batch: Sequence[Params], fold: PreparedFold, objective: Objective
 ) -> list[Answer]:
-    """Return each candidate's answer on the held-out rows."""
-    n_classes, X, y = len(builder.context.classes), fold.train.X, fold.train.y
+    """Return each candidate's answer on the held-out rows, under any fixed threshold."""
+    threshold = builder.method.threshold
     try:
-        if fold.held_out is not None and not builder.shared:
-            model = fit_classifier(builder, batch[0], fold.train)
-            scores = scores_of(model, fold.held_out, n_classes) if with_scores else None
-            labels = predicted_labels(model, fold.held_out, n_classes)
-            return [Predicted(labels, scores)] * len(batch)
-        sharing, model = cast(SharesFits, builder.method.learner), builder.classifier(batch[0])
-        points = [{name: each[name] for name in builder.shared} for each in batch]
-        if fold.held_out is None:
-            answers = sharing.predict_out_of_bag(model, points, X, y, with_scores)
-        else:
-            answers = sharing.predict_many(model, points, X, y, fold.held_out, with_scores)
-        trained = np.unique(y)
-        return [_checked(each, trained, n_classes, with_scores) for each in answers]
+        has_rule = is_fixed(threshold) and hasattr(builder.classifier(batch[0]), "predict_proba")
+        answers = _predict(builder, batch, fold, objective.needs_scores or has_rule)
     except ValueError as error:  # such as more neighbours than a fold has rows
         return [error] * len(batch)
+    if not (threshold and has_rule):
+        return answers
+    rule = with_fixed(threshold, None, fold.train.y, positive_index(objective.dataset))
+    return [
+        replace(each, labels=rule.labels_of(each.scores[:, rule.classes_]))
+        if isinstance(each, Predicted) and each.scores is not None
+        else each
+        for each in answers
+    ]
+
+
+def _predict(
+    builder: Builder, batch: Sequence[Params], fold: PreparedFold, with_scores: bool
+) -> list[Answer]:
+    n_classes, X, y = len(builder.context.classes), fold.train.X, fold.train.y
+    if fold.held_out is not None and not builder.shared:
+        model = fit_classifier(builder, batch[0], fold.train)
+        scores = scores_of(model, fold.held_out, n_classes) if with_scores else None
+        return [Predicted(predicted_labels(model, fold.held_out, n_classes), scores)] * len(batch)
+    sharing, model = cast(SharesFits, builder.method.learner), builder.classifier(batch[0])
+    points = [{name: each[name] for name in builder.shared} for each in batch]
+    if fold.held_out is None:
+        answers = sharing.predict_out_of_bag(model, points, X, y, with_scores)
+    else:
+        answers = sharing.predict_many(model, points, X, y, fold.held_out, with_scores)
+    trained = np.unique(y)
+    return [_checked(each, trained, n_classes, with_scores) for each in answers]
 
 
 def _checked(answer: Answer, trained: np.ndarray, n_classes: int, with_scores: bool) -> Answer:

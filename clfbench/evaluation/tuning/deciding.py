@@ -15,7 +15,12 @@ from clfbench.evaluation.pipeline import fit_classifier, fit_steps, transform
 from clfbench.evaluation.rows import Rows
 from clfbench.evaluation.scores import scores_of
 from clfbench.evaluation.tuning.objective import Objective
-from clfbench.evaluation.tuning.thresholds import choose_threshold, on_final_scale
+from clfbench.evaluation.tuning.thresholds import (
+    choose_threshold,
+    is_fixed,
+    on_final_scale,
+    with_fixed,
+)
 from clfbench.learn.calibration import fit_sigmoids, with_sigmoids
 from clfbench.learn.folds import InnerFold
 from clfbench.learn.threshold import Thresholded
@@ -27,6 +32,7 @@ class Fit:
 
     steps: list[Any]
     classifier: Any
+    trained: np.ndarray  # the labels that the classifier was given
 
     def chances(self, rows: Rows, positive: int) -> np.ndarray:
         """Return each row's probability of the positive class, of two."""
@@ -49,8 +55,15 @@ def is_calibrated(builder: Builder, metrics: Iterable[Metric]) -> bool:
     return hasattr(classifier, "decision_function") and not hasattr(classifier, "predict_proba")
 
 
+def stand_in_metric(method: Method, first: Metric, calibrate: bool) -> str | None:
+    """Name the metric to tune for if the first needs probabilities, which candidates lack."""
+    by_threshold = first.reads == "labels" and is_fixed(method.threshold)
+    needs_them = first.reads == "probabilities" or by_threshold
+    return "roc_auc" if method.is_tuned and calibrate and needs_them else None
+
+
 def needs_fold_fits(method: Method, calibrate: bool) -> bool:
-    return calibrate or (method.threshold is not None and method.threshold.kind != "probability")
+    return calibrate or (method.threshold is not None and not is_fixed(method.threshold))
 
 
 def fit_on_folds(
@@ -60,7 +73,8 @@ def fit_on_folds(
     fits = []
     for fold in folds:
         prepared = fit_steps(builder, chosen, rows.take(fold.train))
-        fits.append((fold, Fit(prepared.steps, fit_classifier(builder, chosen, prepared.rows))))
+        classifier = fit_classifier(builder, chosen, prepared.rows)
+        fits.append((fold, Fit(prepared.steps, classifier, prepared.rows.y)))
     return fits
 
 
@@ -90,16 +104,14 @@ def decide(
         final, on_folds = calibrated(final), [(fold, calibrated(fit)) for fold, fit in on_folds]
     if method.threshold is None:
         return final.classifier
-    positive, threshold = positive_index(objective.dataset), method.threshold.value
+    positive = positive_index(objective.dataset)
+    if is_fixed(method.threshold):
+        return with_fixed(method.threshold, final.classifier, final.trained, positive)
     assert positive is not None
-    if method.threshold.kind != "probability":
-        of_final, chances = final.chances(rows, positive), []
-        for (train, held), fit in on_folds:
-            of_fold = fit.chances(rows, positive)
-            chances.append(on_final_scale(of_fold[held], of_fold[train], of_final[train]))
-        actual = np.concatenate([rows.y[fold.held_out] for fold, _ in on_folds])
-        threshold = choose_threshold(
-            method.threshold, np.concatenate(chances), actual, positive, objective
-        )
-    assert threshold is not None
-    return Thresholded(final.classifier, positive, threshold)
+    of_final, moved = final.chances(rows, positive), []
+    for (train, held), fit in on_folds:
+        of_fold = fit.chances(rows, positive)
+        moved.append(on_final_scale(of_fold[held], of_fold[train], of_final[train]))
+    actual = np.concatenate([rows.y[fold.held_out] for fold, _ in on_folds])
+    chosen = choose_threshold(method.threshold, np.concatenate(moved), actual, positive, objective)
+    return Thresholded(final.classifier, positive, chosen)

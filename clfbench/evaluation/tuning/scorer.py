@@ -165,8 +165,8 @@ class CandidateScorer:
                 _write_failure(sheet, (member, index), error)
             return
         for members in batches:
-            own, with_scores = [candidates[at] for at in members], self.objective.needs_scores
-            call = partial(predict_batch, self.builder, own, prepared, with_scores)
+            own = [candidates[at] for at in members]
+            call = partial(predict_batch, self.builder, own, prepared, self.objective)
             yield ((members, index), prepared.actual), call
 
     def _write(

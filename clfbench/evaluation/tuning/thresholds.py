@@ -1,11 +1,29 @@
-"""Choosing a threshold from the probabilities of held-out rows."""
+"""A method's threshold: a rule that is known beforehand, or one chosen on held-out rows."""
+
+from typing import Any
 
 import numpy as np
 
 from clfbench.config.method import Threshold
 from clfbench.evaluation.tuning.objective import Objective
+from clfbench.learn.threshold import Balanced, Rule, Thresholded
 
 _MOST_CUTS = 200  # that `tune` tries among all rows, and again beside the rarer class's rows
+
+
+def is_fixed(threshold: Threshold | None) -> bool:
+    """Say whether it is known before any tuning, so that candidates are scored under it."""
+    return threshold is not None and threshold.kind in ("probability", "balanced")
+
+
+def with_fixed(
+    threshold: Threshold, classifier: Any, trained: np.ndarray, positive: int | None
+) -> Rule:
+    """Put a classifier, which was fitted on the labels `trained`, under a fixed threshold."""
+    if threshold.kind == "balanced":
+        return Balanced(classifier, np.bincount(trained))
+    assert positive is not None and threshold.value is not None
+    return Thresholded(classifier, positive, threshold.value)
 
 
 def on_final_scale(held_out: np.ndarray, of_fold: np.ndarray, of_final: np.ndarray) -> np.ndarray:
@@ -22,7 +40,7 @@ def on_final_scale(held_out: np.ndarray, of_fold: np.ndarray, of_final: np.ndarr
 def choose_threshold(
     wanted: Threshold, chances: np.ndarray, actual: np.ndarray, positive: int, objective: Objective
 ) -> float:
-    """`chances` are held-out rows' probabilities of the positive class."""
+    """Return the threshold, given held-out rows' probabilities of the positive class."""
     if len(np.unique(actual)) < 2:
         raise ValueError("The inner folds hold out one class only, so no threshold can be chosen.")
     if wanted.value is None:

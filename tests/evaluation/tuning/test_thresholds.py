@@ -1,5 +1,6 @@
 """Where a tuned threshold is put."""
 
+import json
 from types import SimpleNamespace
 
 import numpy as np
@@ -45,6 +46,7 @@ def test_held_out_probabilities_follow_a_final_model_that_is_more_confident():
     assert moved == pytest.approx([0.2, 0.7])
 
 
+@pytest.mark.slow
 def test_it_finds_all_of_a_rare_class_that_stands_apart():
     X = np.random.RandomState(0).normal(size=(2000, 1))
     X[:20] += 9
@@ -53,3 +55,30 @@ def test_it_finds_all_of_a_rare_class_that_stands_apart():
     config = {"dataset": {"path": path, "positive": "fraud"}, "classifier": classifier}
     config |= {"threshold": "tune", "metrics": ["f1"], "protocol": {"trials": 3}}
     assert run_experiment(config, jobs=1).trials["f1"].tolist() == [1, 1, 1]
+
+
+@pytest.mark.parametrize("counts", [(270, 30), (240, 40, 20)])
+def test_balanced_divides_each_probability_by_its_class_s_share(counts):
+    y = np.repeat(np.arange(len(counts)), counts)
+    path = write_table("d.csv", np.random.RandomState(0).normal(y[:, None]), y)
+    config = {"dataset": path, "classifier": {"name": "logistic", "C": 1}}
+    config |= {"methods": {"plain": {}, "balanced": {"threshold": "balanced"}}}
+    rows = run_experiment(config | {"protocol": {"trials": 1}}).predictions
+    plain, balanced = (rows[rows["method"] == name] for name in config["methods"])
+    assert plain["scores"].tolist() == balanced["scores"].tolist()
+    chances = np.array(plain["scores"].map(json.loads).tolist())
+    assert balanced["predicted"].astype(int).tolist() == (chances / counts).argmax(axis=1).tolist()
+    assert plain["predicted"].tolist() != balanced["predicted"].tolist()
+
+
+@pytest.mark.parametrize("threshold", ["balanced", 0.1])
+def test_candidates_are_scored_under_a_fixed_threshold(threshold):
+    """By their likeliest class, forty neighbours never find a rare row, so one neighbour wins."""
+    y = np.arange(600) % 10 == 0
+    path = write_table("d.csv", np.random.RandomState(0).normal(1.2 * y[:, None]), y.astype(int))
+    knn = {"name": "knn", "n_neighbors": {"tune": [1, 40]}, "weights": "uniform", "p": 2}
+    config = {"dataset": {"path": path, "positive": "1"}, "classifier": knn}
+    config |= {"methods": {"plain": {}, "ruled": {"threshold": threshold}}}
+    config |= {"metrics": ["balanced_accuracy"], "protocol": {"trials": 1}}
+    chosen = run_experiment(config).trials["params"].map(json.loads)
+    assert [each["n_neighbors"] for each in chosen] == [1, 40]
