@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from clfbench.learn.preprocessing.weighting import SubspaceWeighting
     from clfbench.learn.svm.classifier import KernelSVM
     from clfbench.models.saved_model import load_model
-    from clfbench.store.results import load_results
+    from clfbench.store.load import load_results
 
 __version__ = "0.2.0"
 __all__ = [
@@ -36,7 +36,7 @@ _MODULES = {
     "Perceptron": "learn.perceptron.classifier",
     "SubspaceWeighting": "learn.preprocessing.weighting",
     "load_model": "models.saved_model",
-    "load_results": "store.results",
+    "load_results": "store.load",
     "run_experiment": "execution.runner",
 }
 

@@ -2,6 +2,7 @@
 
 import os
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -9,18 +10,24 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 
 
 class Awkward(BaseEstimator, ClassifierMixin):  # in the order of older tutorials
-    """Guesses from its seed. `log` gets a line for each fit, with the process's id."""
+    """Guesses from its seed. `log` gets a line for each fit, with the process's id.
 
-    def __init__(self, sleep=0.0, then=None, log=None, random_state=None):
+    While the folder `tickets` exists, a fit waits until it can take a file out of it.
+    """
+
+    def __init__(self, sleep=0.0, then=None, log=None, tickets=None, random_state=None):
         self.sleep = sleep
         self.then = then
         self.log = log
+        self.tickets = tickets
         self.random_state = random_state
 
     def fit(self, X, y):
         if self.log:
             with Path(self.log).open("a") as file:
                 print(os.getpid(), file=file)
+        while self.tickets and Path(self.tickets).exists() and not self._took_ticket():
+            time.sleep(0.01)
         time.sleep(self.sleep)
         if self.then == "crash":
             os._exit(9)
@@ -29,6 +36,12 @@ class Awkward(BaseEstimator, ClassifierMixin):  # in the order of older tutorial
         print("noise on stdout")
         self.classes_ = np.unique(y)
         return self
+
+    def _took_ticket(self):
+        with suppress(StopIteration, OSError):
+            next(Path(self.tickets).iterdir()).unlink()
+            return True
+        return False
 
     def predict(self, X):
         return np.random.RandomState(self.random_state).choice(self.classes_, X.shape[0])

@@ -1,12 +1,16 @@
 """Small steps that the tests of whole runs share."""
 
 import os
+import signal
+import subprocess
+import sys
 import time
 from pathlib import Path
 
 import pandas as pd
 import yaml
 
+import clfbench
 from clfbench import load_results
 
 FIXED_SVM = {"name": "svm", "C": 1, "gamma": "auto"}
@@ -28,8 +32,19 @@ def awkward(**params):
 
 
 def environment():
-    """For a child process that must be able to import `awkward`."""
-    return {**os.environ, "PYTHONPATH": str(Path(__file__).parent)}
+    """For a child process that must import `awkward`, and this very clfbench."""
+    folders = [Path(__file__).parent, Path(clfbench.__file__).parents[1]]
+    return {**os.environ, "PYTHONPATH": os.pathsep.join(map(str, folders))}
+
+
+def start_clfbench(*arguments, **options):
+    """Start the command so that it hears Ctrl-C, which a background job would ignore."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        command = [sys.executable, "-m", "clfbench", *arguments]
+        return subprocess.Popen(command, env=environment(), text=True, **options)
+    finally:
+        signal.signal(signal.SIGINT, before)
 
 
 def everything_but_time(folder):

@@ -17,6 +17,7 @@ from clfbench.config.point_names import point_identity, point_label, value_text
 from clfbench.errors import InputError
 
 MOST_POINTS = 200
+MOST_TRIALS = 100_000  # over all points, datasets and methods
 _EXAMPLE = "`sweep: {protocol.train_rows: [25, 50, 100]}`"
 
 
@@ -45,7 +46,7 @@ class Sweep:
 def read_sweep(
     document: Document, overrides: Sequence[Override], read: Callable[[Document], Experiment]
 ) -> Experiment | Sweep:
-    """`read` checks one point's document. With nothing to sweep, the config is one Experiment."""
+    """Return the sweep, or one Experiment if nothing is swept. `read` checks one point."""
     swept, fixed = _swept(document, [each for each in overrides if each.parts[0] == "sweep"]), []
     overrides = [each for each in overrides if each.parts[0] != "sweep"]
     for override in overrides:
@@ -67,6 +68,7 @@ def read_sweep(
     first = points[0].experiment
     if not swept:
         return first
+    _check_size(document, points)
     _check_each_key_matters(document, points)
     return Sweep(first.name, first.origin, plain(swept), tuple(points))
 
@@ -120,7 +122,7 @@ def _values(document: Document, key: str, given: Any) -> list[Any]:
 def _document_at(
     document: Document, chosen: dict[str, Any], overrides: Sequence[Override]
 ) -> Document:
-    """A swept value goes in after `--set`, but before a `--set` that changes a part of it."""
+    """Return one point's document. A value goes in after `--set`, but before one inside it."""
     point = Document(document.name, copied(document.values), dict(document.origins))
     inside = [o for o in overrides if any(o.path.startswith(f"{key}.") for key in chosen)]
     written: dict[Keys, str] = {}
@@ -137,6 +139,19 @@ def _document_at(
     for override in inside:
         override.apply(point)
     return point
+
+
+def _check_size(document: Document, points: list[Point]) -> None:
+    total = sum(
+        len(each.datasets) * len(each.methods) * each.protocol.trials * (each.protocol.folds or 1)
+        for each in (point.experiment for point in points)
+    )
+    if total > MOST_TRIALS:
+        raise document.error(
+            ("sweep",),
+            f"points × datasets × methods × splits is {total:,}, over the limit of "
+            f"{MOST_TRIALS:,}. List fewer values, or ask for fewer trials.",
+        )
 
 
 def _check_each_key_matters(document: Document, points: list[Point]) -> None:

@@ -44,7 +44,7 @@ def connect(address: str) -> Iterator[Any]:
 
 
 def run_on_cluster(tasks: Sequence[Task], client: Any) -> Generator[tuple[Task, Record]]:
-    """Each trial as it ends. Raises ConnectionError if the scheduler is lost before the last."""
+    """Yield each trial as it ends. Raises ConnectionError if the scheduler is lost."""
     address = client.scheduler.address
     try:
         yield from _results(_submit(tasks, client), client)
@@ -96,7 +96,7 @@ def _results(running: dict[Any, Task], client: Any) -> Iterator[tuple[Task, Reco
 
 
 class _Parcel:
-    """Dask takes dataclasses apart to look for futures. It leaves this alone."""
+    """Hides a value from Dask, which takes dataclasses apart to look for futures."""
 
     def __init__(self, content: Any) -> None:
         self.content = content
@@ -107,7 +107,7 @@ def _arrive(parcel: _Parcel) -> Any:
 
 
 def _run(parcel: _Parcel, dataset: Dataset, code: dict[str, bytes]) -> Record:
-    """Each thread of a Dask worker has a child process, as each local job does."""
+    """Run a trial in the child process of this thread of a Dask worker."""
     if not hasattr(_own, "worker"):
         _own.worker = Worker()
     task = Task(dataset, **parcel.content)
@@ -121,7 +121,7 @@ def _run(parcel: _Parcel, dataset: Dataset, code: dict[str, bytes]) -> Record:
 
 
 def _pack(folder: Path | None, tasks: Sequence[Task]) -> dict[str, bytes]:
-    """The Python files beside the config, and in the packages and named folders there."""
+    """Read the Python files beside the config, and in the packages and named folders there."""
     if folder is None:
         return {}
     named = {path.partition(".")[0] for task in tasks for path in task.import_paths}

@@ -13,6 +13,7 @@ from clfbench.evaluation.preflight import check_experiment, check_method
 from clfbench.evaluation.splits import make_splits
 from clfbench.evaluation.task import Task
 from clfbench.execution.description import describe_dataset
+from clfbench.execution.method_code import method_code
 from clfbench.store.results import FORMAT_VERSION, RunInfo
 
 
@@ -38,8 +39,9 @@ def make_plan(
     download_progress: Progress | None = None,
     loaded: dict[str, Dataset] | None = None,
 ) -> Plan:
-    """With `skip_unavailable`, a card whose file cannot be had is recorded and left out.
+    """Load and check everything, and list the trials.
 
+    With `skip_unavailable`, a card whose file cannot be had is recorded and left out.
     Plans that are given one `loaded` read each dataset once, and share it.
     """
     loaded = {} if loaded is None else loaded
@@ -78,6 +80,7 @@ def make_plan(
             path for each in methods for path in identity.import_paths(each, metrics, protocol)
         ]
         versions = identity.versions(paths if datasets else [])
+        named = {method.name: method_code(method) for method in methods if datasets}
 
     run = RunInfo(
         format_version=FORMAT_VERSION,
@@ -86,6 +89,7 @@ def make_plan(
         config_path=experiment.given_as,
         config_overrides=list(experiment.overrides),
         versions=versions,
+        code={name: each for name, each in named.items() if each.parameters},
         datasets=infos,
         unavailable=unavailable,
     )

@@ -17,12 +17,15 @@ from clfbench.evaluation import memory_budget
 from clfbench.evaluation.measuring import remeasure
 from clfbench.evaluation.task import Record, Task
 from clfbench.execution.cluster import connect, run_on_cluster
+from clfbench.execution.folders import check_same_config, results_folders
+from clfbench.execution.method_code import with_loaded_modules
 from clfbench.execution.plan import Plan
 from clfbench.execution.scheduler import run_locally
-from clfbench.execution.sweep_plan import SweepPlan, check_folders, plan_config
+from clfbench.execution.sweep_plan import SweepPlan, plan_config
 from clfbench.execution.time_left import TimeLeft
-from clfbench.store.folder import Finished, Store
-from clfbench.store.results import RUNS_FOLDER, Results, RunInfo, load_results
+from clfbench.store.folder import FinishedTrial, Store
+from clfbench.store.load import load_results
+from clfbench.store.results import RUNS_FOLDER, Results, RunInfo
 
 
 class StorageError(OSError):
@@ -36,6 +39,7 @@ class Options:
     jobs: int | None = None  # all cores
     scheduler: str | None = None
     fresh: bool = False
+    default_folder: bool = False  # the user named no folder, so another config's run must stay
 
 
 @dataclass(frozen=True)
@@ -74,9 +78,9 @@ def run_experiment(
         raise InputError(f"jobs must be at least 1; got {jobs}.")
     budget = None if memory is None else memory_budget.parse_size(memory)
     loaded = load_config(config)
-    folder = default_folder(loaded.name) if out is None else Path(out)
-    check_folders(loaded, folder)
-    return execute(plan_config(loaded, budget), folder, Options(jobs, scheduler, fresh))
+    [folder] = results_folders([loaded], None if out is None else Path(out))
+    options = Options(jobs, scheduler, fresh, default_folder=out is None)
+    return execute(plan_config(loaded, budget), folder, options)
 
 
 def execute(
@@ -86,14 +90,18 @@ def execute(
     report: Callable[[RunProgress], None] = lambda progress: None,
     warn: Callable[[str], None] = warnings.warn,
 ) -> Results:
-    """After an interrupt the finished trials are written out too, marked as incomplete."""
+    """Run the plan into `folder`. After an interrupt the finished trials are written out too."""
     store, keys = Store(folder, warn), {task: task.key for task in plan.tasks}
     distinct: dict[str, Task] = {}
     for task, key in keys.items():
         distinct.setdefault(key, task)
     with ExitStack() as stack:
         client = stack.enter_context(connect(options.scheduler)) if options.scheduler else None
-        stack.enter_context(store.locked())
+        points = [each.folder for each in plan.info.points] if isinstance(plan, SweepPlan) else []
+        stack.enter_context(store.locked(points))
+        if options.default_folder:  # again: a run may have ended there while this one was planned
+            first = plan.points[0] if isinstance(plan, SweepPlan) else plan
+            check_same_config(folder, first.run.config_path)
         store.mark_incomplete()
         if options.fresh:
             store.forget_all()
@@ -139,7 +147,7 @@ def execute(
 
 
 def _reusable(store: Store, tasks: dict[str, Task]) -> dict[str, Record]:
-    """The stored trials whose code, as far as they loaded it, is unchanged."""
+    """Return the stored trials whose code, as far as they loaded it, is unchanged."""
     records, current = {}, {}
     for key, task in tasks.items():
         if record := store.recall(task):
@@ -153,9 +161,14 @@ def _reusable(store: Store, tasks: dict[str, Task]) -> dict[str, Record]:
 def _write(
     store: Store, plan: Plan | SweepPlan, keys: dict[Task, str], records: dict[str, Record]
 ) -> None:
-    def contents(run: Plan) -> tuple[RunInfo, list[Finished]]:
+    def contents(run: Plan) -> tuple[RunInfo, list[FinishedTrial]]:
         finished = [(task, records[keys[task]]) for task in run.tasks if keys[task] in records]
-        return run.run.model_copy(update={"complete": len(finished) == len(run.tasks)}), finished
+        code = {
+            name: with_loaded_modules(own, (t for t in finished if t[0].method.name == name))
+            for name, own in run.run.code.items()
+        }
+        complete = len(finished) == len(run.tasks)
+        return run.run.model_copy(update={"code": code, "complete": complete}), finished
 
     if isinstance(plan, SweepPlan):
         store.write_sweep(plan.info, [contents(point) for point in plan.points])

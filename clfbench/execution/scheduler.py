@@ -28,12 +28,12 @@ def run_in(worker: Worker, task: Task) -> Record:
 
 
 def largest_first(tasks: Sequence[Task]) -> list[Task]:
-    """So that no worker starts a long trial last."""
+    """Sort tasks largest first, so that no worker starts a long one last."""
     return sorted(tasks, key=lambda task: (-len(task.split.train) // 100, task.split.trial))
 
 
 def run_locally(tasks: Sequence[Task], jobs: int) -> Generator[tuple[Task, Record]]:
-    """Harmless trials begin in this process, and workers join once that would pay."""
+    """Yield each trial as it ends. Harmless ones begin here, and workers join once that pays."""
     waiting = deque(largest_first(tasks))
     with closing(WorkerPool(waiting)) as pool:
         if all(map(_is_harmless, waiting)):
@@ -44,7 +44,7 @@ def run_locally(tasks: Sequence[Task], jobs: int) -> Generator[tuple[Task, Recor
 
 
 def _is_harmless(task: Task) -> bool:
-    """Small, with no time-out, and running no code but ours and scikit-learn's."""
+    """Whether it is small, has no time-out, and runs only our code and scikit-learn's."""
     rows = len(task.split.train)
     return (
         task.protocol.timeout is None
@@ -101,7 +101,7 @@ class WorkerPool:
 
 
 def _run_here(pool: WorkerPool, jobs: int) -> Iterator[tuple[Task, Record]]:
-    """This process is one of the jobs."""
+    """Run trials in this process, which counts as one of the jobs."""
     count, total, slowest = 0, 0.0, 0.0
     with threadpool_limits(1):
         while task := pool.take():

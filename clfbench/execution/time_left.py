@@ -37,18 +37,18 @@ class TimeLeft:
         self._history = [(0.0, 0.0)]  # the clock, and the work done by then
 
     def learn(self, task: Task, seconds: float) -> None:
-        """From a trial of an earlier run."""
+        """Add a reused trial's duration to the estimate."""
         self._seconds[kind := _kind_of(task)] += seconds
         self._counts[kind] += 1
 
     def ended(self, task: Task, seconds: float, elapsed: float) -> None:
-        """It took `seconds` of work, and ended `elapsed` seconds into the run."""
+        """Add a trial that took `seconds` of work, and ended `elapsed` seconds into the run."""
         self.learn(task, seconds)
         self._waiting -= Counter([_kind_of(task)])
         self._history.append((elapsed, self._history[-1][1] + seconds))
 
     def _pace(self) -> float | None:
-        """Seconds on the clock for a second of work, which allows for any number of workers.
+        """Return the seconds on the clock for a second of work, with any number of workers.
 
         It is taken from the later half of the run, so that imports and compiling drop out.
         """
@@ -59,7 +59,7 @@ class TimeLeft:
         return None if is_starting or worked == before else (now - then) / (worked - before)
 
     def seconds(self) -> float | None:
-        """None while the run is starting, and until each waiting method has ended a trial."""
+        """Return the time left, or None until the run is under way and each method has a trial."""
         means = {kind: self._seconds[kind] / count for kind, count in self._counts.items()}
         per_row: dict[str, dict[float, float]] = defaultdict(dict)
         for kind, mean in means.items():

@@ -30,7 +30,7 @@ class WorkerLostError(Exception):
 
 
 class Worker:
-    """It starts its process when first called, and again after losing one."""
+    """Calls functions in a child process, which it starts when needed."""
 
     def __init__(self) -> None:
         self._process: subprocess.Popen[bytes] | None = None
@@ -38,7 +38,7 @@ class Worker:
         self._lock = threading.Lock()
 
     def call(self, function: Callable[[Any], Any], argument: Any, timeout: float | None) -> Any:
-        """Call it from one thread at a time, and not the main one: it blocks Ctrl-C there."""
+        """Return `function(argument)`. Use one thread, and not the main one: it blocks Ctrl-C."""
         request, process = pickle.dumps((function, argument)), self._started()
         assert process.stdin and process.stdout
         timed_out = threading.Event()
@@ -72,9 +72,8 @@ class Worker:
             if self._closed:
                 raise WorkerLostError("The run was stopped.")
             if self._process is None:
-                if hasattr(
-                    signal, "pthread_sigmask"
-                ):  # inherited: Ctrl-C is the parent's to handle
+                # The child inherits this: Ctrl-C is the parent's to handle.
+                if hasattr(signal, "pthread_sigmask"):
                     signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
                 self._process = subprocess.Popen(
                     [sys.executable, "-c", _START, *map(str, sys.path)],
@@ -100,7 +99,7 @@ class Worker:
 
 
 def serve() -> None:
-    """The child's side. It ends as soon as its parent does, which closes the pipe."""
+    """Answer calls in the child, until the parent ends and so closes the pipe."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     calls, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
@@ -108,7 +107,7 @@ def serve() -> None:
     pipes = (calls.fileno(), answers.fileno())
 
     def let_go_of_pipes() -> None:
-        """A method's forks may outlive this process, and the parent would wait on their copies."""
+        """Close a fork's copies, on which the parent would wait if it outlived this process."""
         with Path(os.devnull).open("rb+") as nowhere:
             for pipe in pipes:
                 os.dup2(nowhere.fileno(), pipe, inheritable=False)

@@ -76,7 +76,7 @@ class Labelling:
     @property
     def notes(self) -> list[Note]:
         said = [*self._reading_notes, *self._respeller.notes(self._file)]
-        notes = [Note("reading", "", sentence) for sentence in said]
+        notes = [each if isinstance(each, Note) else Note("reading", "", each) for each in said]
         if self._gaps:
             filled = self.model.pipeline[0].fill
             fate = "got the training rows' median" if filled else "are left to the method, as gaps"

@@ -10,7 +10,7 @@ from sklearn.pipeline import Pipeline
 from clfbench.evaluation.pipeline import predicted_labels, transform
 from clfbench.evaluation.scores import scores_of
 from clfbench.learn.preprocessing.encoding import Features, quickest_form
-from clfbench.learn.threshold import Thresholded
+from clfbench.learn.threshold import Rule
 from clfbench.models.info import ModelInfo
 
 # What the libraries call a parameter that weights the classes.
@@ -35,7 +35,7 @@ class Model:
     def weights_classes(self) -> bool:
         """Whether class weights shape its probabilities. Calibration undoes them."""
         classifier = self.pipeline[-1]
-        if isinstance(classifier, Thresholded):
+        if isinstance(classifier, Rule):
             classifier = classifier.classifier
         params = classifier.get_params()
         settings = (params.get(key) for key in _CLASS_WEIGHTS)

@@ -14,7 +14,7 @@ from pydantic import ValidationError
 
 from clfbench.errors import InputError
 from clfbench.evaluation.task import Record, Task
-from clfbench.files import replacing, write_text
+from clfbench.files import PARTIAL_SUFFIX, replacing, write_text
 from clfbench.phrases import counted
 from clfbench.store import results
 from clfbench.store.results import JOURNAL, SWEEP
@@ -22,8 +22,9 @@ from clfbench.store.sweep import SweepInfo, check_sweep_version, read_sweep_info
 from clfbench.user_text import inert
 
 _FILES = (results.RUN, results.TRIALS, results.PREDICTIONS, results.DETAILS)
+_LOCK, _CLAIMED = "lock", "points.txt"  # in the journal
 
-Finished = tuple[Task, Record]
+FinishedTrial = tuple[Task, Record]
 
 
 def check_folder(folder: Path) -> None:
@@ -47,41 +48,49 @@ def check_folder(folder: Path) -> None:
 
 
 class Store:
-    """A sweep's points share its lock and its trials, and so reuse each other's."""
+    """Writes one results folder. A sweep's points share its lock and its stored trials."""
 
     def __init__(self, folder: Path, warn: Callable[[str], None]) -> None:
         self.folder, self.warn = folder, warn
 
     @contextmanager
-    def locked(self) -> Iterator[None]:
-        """The operating system holds the lock, and lets go of it however the process ends."""
+    def locked(self, points: Iterable[str] = ()) -> Iterator[None]:
+        """Keep other runs out of the folder, and out of the folders of these points inside it.
+
+        The operating system holds the lock, and lets go of it however the process ends.
+        """
         check_folder(self.folder)
-        (self.folder / JOURNAL).mkdir(parents=True, exist_ok=True)
-        with self._lock():
-            write_text(self.folder / JOURNAL / ".gitignore", "*\n")
+        journal = self.folder / JOURNAL
+        journal.mkdir(parents=True, exist_ok=True)
+        with ExitStack() as stack:
+            if _can_lock(journal):
+                stack.enter_context(_holding_lock(self.folder, self.folder))
+                self._claim({*points, *(folder.name for folder in self._points())})
+            else:
+                self.warn(
+                    f"{self.folder} is on a file system that has no locks, so nothing keeps a "
+                    "second run out of it. Start only one at a time."
+                )
+            write_text(journal / ".gitignore", "*\n")
+            for folder in (self.folder, journal, *self._points()):
+                _remove_scratch_files(folder)
             yield
 
-    @contextmanager
-    def _lock(self) -> Iterator[None]:
-        if not _can_lock(self.folder / JOURNAL):
-            self.warn(
-                f"{self.folder} is on a file system that has no locks, so nothing keeps a second "
-                "run out of it. Start only one at a time."
-            )
-            yield
-            return
-        lock = FileLock(self.folder / JOURNAL / "lock")
-        try:
-            lock.acquire(blocking=False)
-        except Timeout:
-            raise InputError(
-                f"Another run is writing to {self.folder}. Wait for it to end, or give --out "
-                "another folder."
-            ) from None
-        try:
-            yield
-        finally:
-            lock.release()
+    def _claim(self, points: set[str]) -> None:
+        """List the points that the lock covers, and then look for a sweep above or a run below.
+
+        Each side takes its own lock before it looks, so two that start at once never both go on.
+        """
+        write_text(self.folder / JOURNAL / _CLAIMED, "\n".join(sorted(points)))
+        own = self.folder.resolve()
+        others = [(self.folder / name, self.folder / name) for name in sorted(points)]
+        with suppress(OSError):
+            if own.name in (own.parent / JOURNAL / _CLAIMED).read_text("utf-8").split():
+                others.append((own.parent, self.folder))
+        for locked, wanted in others:
+            if (locked / JOURNAL).is_dir():
+                with _holding_lock(locked, wanted):
+                    pass
 
     def mark_incomplete(self) -> None:
         """Keep an earlier run's files, but do not let them pass for the run that now begins."""
@@ -93,7 +102,7 @@ class Store:
             write_text(folder / results.RUN, json.dumps(stored, indent=1) + "\n")
 
     def _points(self) -> list[Path]:
-        """The folders that an earlier sweep wrote here, and that no other run has taken since."""
+        """Return the folders that a sweep wrote here, and that no other run has taken since."""
         found, listed = [], []
         with suppress(FileNotFoundError, InputError):
             listed = [self.folder / each.folder for each in read_sweep_info(self.folder).points]
@@ -114,7 +123,7 @@ class Store:
         return record if len(record.predicted) == len(task.split.test) else None
 
     def keep(self, task: Task, record: Record) -> None:
-        """A failed trial is not kept, so the next run tries it again."""
+        """Store a trial for reuse, unless it failed: the next run then tries it again."""
         if not record.error:
             write_text(self._entry(task), record.model_dump_json())
 
@@ -122,15 +131,15 @@ class Store:
         for entry in (self.folder / JOURNAL).glob("*.trial"):
             entry.unlink()
 
-    def write(self, run: results.RunInfo, finished: Sequence[Finished]) -> None:
+    def write(self, run: results.RunInfo, finished: Sequence[FinishedTrial]) -> None:
         _write_run(self.folder, run, finished)
         self._remove_points(keep=[])
         (self.folder / SWEEP).unlink(missing_ok=True)
 
     def write_sweep(
-        self, info: SweepInfo, runs: Sequence[tuple[results.RunInfo, Sequence[Finished]]]
+        self, info: SweepInfo, runs: Sequence[tuple[results.RunInfo, Sequence[FinishedTrial]]]
     ) -> None:
-        """The list goes first. After a kill, a point that it lacks or does not match is refused."""
+        """Write the list, then the points: after a kill, one that does not match is refused."""
         folders = [self.folder / point.folder for point in info.points]
         self._remove_points(keep=folders)
         _remove_run(self.folder)
@@ -139,7 +148,7 @@ class Store:
             _write_run(folder, run, finished)
 
     def _remove_points(self, keep: Sequence[Path]) -> None:
-        """As a run replaces an earlier one's files. Other files in their folders stay."""
+        """Remove the runs of an earlier sweep's other points. Other files there stay."""
         gone = [folder for folder in self._points() if folder not in keep]
         for folder in gone:
             _remove_run(folder)
@@ -152,12 +161,32 @@ class Store:
             )
 
 
+@contextmanager
+def _holding_lock(folder: Path, wanted: Path) -> Iterator[None]:
+    """Hold `folder`'s lock, or refuse to write to `wanted`."""
+    try:
+        held = FileLock(folder / JOURNAL / _LOCK).acquire(blocking=False)
+    except Timeout:
+        raise InputError(
+            f"Another run is writing to {wanted}. Wait for it to end, or give --out another folder."
+        ) from None
+    with held:
+        yield
+
+
+def _remove_scratch_files(folder: Path) -> None:
+    """Remove what a run that was killed had begun to write."""
+    for name in (*_FILES, SWEEP, "*.trial"):
+        for scratch in folder.glob(f".{name}.*{PARTIAL_SUFFIX}"):
+            scratch.unlink(missing_ok=True)
+
+
 def _remove_run(folder: Path) -> None:
     for name in reversed(_FILES):
         (folder / name).unlink(missing_ok=True)
 
 
-def _write_run(folder: Path, run: results.RunInfo, finished: Sequence[Finished]) -> None:
+def _write_run(folder: Path, run: results.RunInfo, finished: Sequence[FinishedTrial]) -> None:
     metrics = list(run.metrics)
     # All are written before any is replaced. run.json goes first and comes back last, so a
     # kill in between leaves a folder that says it is unfinished, not a mix of two runs.
@@ -168,8 +197,12 @@ def _write_run(folder: Path, run: results.RunInfo, finished: Sequence[Finished])
         info.write_text(run.model_dump_json(indent=1) + "\n", encoding="utf-8")
         rows = (_trial_row(*each, metrics) for each in finished)
         _write_csv(trials, results.trial_columns(metrics), rows)
-        present = {name for each in finished for name in _optional_columns(*each)}
+        examples = {
+            (task.dataset, bool(record.probabilities)): (task, record) for task, record in finished
+        }
+        present = dict.fromkeys(k for each in examples.values() for k in _optional_columns(*each))
         extras = [name for name in results.OPTIONAL_COLUMNS if name in present]
+        extras += [name for name in present if name.startswith(results.SEGMENT)]
         by_row = (row for each in finished for row in _prediction_rows(*each, extras))
         _write_csv(predictions, [*results.PREDICTION_COLUMNS, *extras], by_row)
         details.write_text("".join(_details_line(*each) for each in finished), encoding="utf-8")
@@ -177,7 +210,7 @@ def _write_run(folder: Path, run: results.RunInfo, finished: Sequence[Finished])
 
 
 def _can_lock(folder: Path) -> bool:
-    """Nobody else can hold a file with no name, so a refusal comes from the file system."""
+    """Whether the file system has locks. It is tried on a file that nobody else can hold."""
     if sys.platform != "win32":
         import fcntl
 
@@ -216,8 +249,13 @@ def _trial_row(task: Task, record: Record, metrics: list[str]) -> list[Any]:
 
 def _optional_columns(task: Task, record: Record) -> dict[str, list[Any]]:
     """Return the cells of those optional columns of predictions.csv that this trial has."""
-    of_rows = {"group": task.dataset.groups, "time": task.dataset.times}
-    columns = {k: each[task.split.test].tolist() for k, each in of_rows.items() if each is not None}
+    dataset, test = task.dataset, task.split.test
+    numbers = {"group": dataset.groups, "time": dataset.times}
+    texts = {} if dataset.ids is None else {"id": dataset.ids}
+    if dataset.segments is not None:
+        texts |= {f"{results.SEGMENT}{name}": each.array for name, each in dataset.segments.items()}
+    columns = {name: each[test].tolist() for name, each in numbers.items() if each is not None}
+    columns |= {name: list(map(inert, each[test])) for name, each in texts.items()}
     return columns | ({"probabilities": record.probabilities} if record.probabilities else {})
 
 

@@ -2,9 +2,8 @@
 
 import json
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
-from os import PathLike
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -24,18 +23,18 @@ RUNS_FOLDER = Path("results")  # where runs are stored, and looked for, unless t
 FORMAT_VERSION = 1
 RUN, TRIALS, PREDICTIONS, DETAILS = "run.json", "trials.csv", "predictions.csv", "details.jsonl"
 SWEEP = "sweep-points.json"  # in a sweep's folder, in place of those four
-MANY_DUPLICATES = 0.05  # from this share of test rows on, duplicates are a warning, not a note
 JOURNAL = ".clfbench"  # the lock, and each trial as it ended
 KEY_COLUMNS = {"dataset": str, "method": str, "trial": int, "fold": int}
 PREDICTION_COLUMNS = {**KEY_COLUMNS, "row": int, "actual": str, "predicted": str, "scores": str}
 # Of predictions.csv. Each is there only if some method or dataset has it.
-OPTIONAL_COLUMNS = {"probabilities": str, "group": "Int64", "time": "Int64"}
+OPTIONAL_COLUMNS = {"probabilities": str, "group": "Int64", "time": "Int64", "id": str}
+SEGMENT = "segment:"  # with a column's name, one more optional column for each of the `segments`
 
 T = TypeVar("T")
 
 
 def trial_columns(metrics: list[str]) -> dict[str, type]:
-    """The columns of trials.csv, in order, with their types."""
+    """Return the columns of trials.csv, in order, with their types."""
     rest = {"n_train": int, "n_test": int, "params": str, "seconds": float, "error": str}
     return {**KEY_COLUMNS, "status": str, **dict.fromkeys(metrics, float), **rest}
 
@@ -45,10 +44,13 @@ class _Stored(BaseModel):
 
 
 class DatasetInfo(_Stored):
+    """What run.json says of one dataset."""
+
     checksum: str
     classes: list[str]
     class_counts: list[int]
     positive: str | None
+    ordered: bool = False  # whether `classes` run from least to most
     feature_names: list[str]
     split: str  # the splitter's name
     dependence: Dependence = "overlapping"  # of the splits on each other
@@ -76,7 +78,6 @@ class DatasetInfo(_Stored):
     def _without_derived_keys(cls, stored: Any) -> Any:
         if not isinstance(stored, dict):
             return stored
-        stored = migrations.upgrade_dataset(stored)
         return {key: value for key, value in stored.items() if key not in ("notes", "warnings")}
 
 
@@ -85,6 +86,13 @@ class PointInfo(_Stored):
 
     sweep: str  # the `id` of the sweep that wrote it
     values: dict[str, Any]  # by swept key
+
+
+class MethodCode(_Stored):
+    """The code that a method names by import path. Equal values mean one version of it."""
+
+    modules: dict[str, str] = {}  # a digest of each of the user's modules that it loaded
+    parameters: dict[str, dict[str, Any]] = {}  # by import path, with the defaults filled in
 
 
 class RunInfo(_Stored):
@@ -96,6 +104,7 @@ class RunInfo(_Stored):
     config_path: str | None = None  # as the user named it
     config_overrides: list[str] = []  # each `--set`
     versions: dict[str, str]
+    code: dict[str, MethodCode] = {}  # by method, for those that name an import path
     datasets: dict[str, DatasetInfo]
     unavailable: dict[str, str] = {}  # datasets left out, each with how to get its file
     complete: bool = True  # False from when a run into its folder begins until that run ends
@@ -103,7 +112,7 @@ class RunInfo(_Stored):
 
     @property
     def metrics(self) -> dict[str, MetricChoice]:
-        """By their columns' names."""
+        """The config's metrics, by their columns' names."""
         return {each.name: each for each in map(MetricChoice.from_resolved, self.config["metrics"])}
 
 
@@ -164,19 +173,14 @@ def is_sweep(folder: Path) -> bool:
     return (folder / SWEEP).exists() and not (folder / RUN).exists()
 
 
-def load_results(path: str | PathLike[str]) -> Results:
-    """Open the folder that a run wrote. A missing, damaged or newer one raises ValueError.
+def load_results(path: Any) -> Results:  # until its users import it from store.load
+    from importlib import import_module
 
-    Every later release opens what this one stored. No code that the run's config names is run::
+    return import_module("clfbench.store.load").load_results(path)
 
-        results = load_results("results/wine")
-        results.trials.groupby("method")["accuracy"].mean()
-    """
-    folder = Path(path)
-    if is_sweep(folder):
-        from clfbench.store.sweep import load_sweep
 
-        return load_sweep(folder)
+def load_run(folder: Path) -> Results:
+    """Open the folder of one run, which may be a point of a sweep."""
     if not (folder / RUN).is_file():
         if (folder / JOURNAL).is_dir():
             raise InputError(f"{folder} holds a run that has not ended. Run its config to finish.")
@@ -185,7 +189,7 @@ def load_results(path: str | PathLike[str]) -> Results:
     run = read_run_info(folder / RUN)
     columns = trial_columns(list(run.metrics))
     trials = _read(folder / TRIALS, lambda file: _trials(file, columns, run))
-    details = _read(folder / DETAILS, lambda file: _details(file, trials))
+    details = _read(folder / DETAILS, lambda file: _details(file, trials, run))
     return Results(folder, run, trials, details)
 
 
@@ -217,9 +221,7 @@ def _run_info(path: Path) -> RunInfo:
             f"{path} has format version {stored['format_version']}, and this clfbench reads up "
             f"to version {FORMAT_VERSION}. Upgrade clfbench."
         )
-    run = RunInfo.model_validate(stored)
-    for name, info in run.datasets.items():
-        info.findings[:] = [replace(note, subject=note.subject or name) for note in info.findings]
+    run = RunInfo.model_validate(migrations.upgrade_run(stored))
     if not (run.metrics and isinstance(run.config["methods"], dict)):
         raise ValueError("its config names no metrics or no methods")
     return run
@@ -228,16 +230,20 @@ def _run_info(path: Path) -> RunInfo:
 def _table(path: Path, columns: dict[str, type]) -> pd.DataFrame:
     # Floats go through Python's parser, which gives back every digit on every pandas.
     floats = {name: lambda cell: float(cell or "nan") for name in columns if columns[name] is float}
+    segments = {name: str for name in pd.read_csv(path, nrows=0) if name.startswith(SEGMENT)}
+    kinds = OPTIONAL_COLUMNS | segments | columns
     table = pd.read_csv(
         path,
-        dtype={k: kind for k, kind in (OPTIONAL_COLUMNS | columns).items() if k not in floats},
+        dtype={name: kind for name, kind in kinds.items() if name not in floats},
         na_values={"group": [""], "time": [""]},
         converters=floats,
         keep_default_na=False,  # a class or a method may be called NA
     )
     if absent := [name for name in columns if name not in table]:
         raise KeyError(absent[0])
-    for name in {"dataset", "method", "actual", "predicted"} & columns.keys():
+    for name in {"dataset", "method", "actual", "predicted", "id", *segments} & set(
+        table
+    ) - floats.keys():
         table[name] = table[name].replace(
             {cell: original(cell) for cell in table[name].unique() if cell.startswith("'")}
         )
@@ -265,22 +271,22 @@ def _trials(path: Path, columns: dict[str, type], run: RunInfo) -> pd.DataFrame:
 
 
 def _check_none_lost(trials: pd.DataFrame, run: RunInfo) -> None:
-    protocol = run.config.get("protocol", {})
-    if "trials" not in protocol:
-        return
     counts = trials.groupby(["dataset", "method"]).size()
     for dataset, info in run.datasets.items():
-        folds = protocol["folds"] if info.split == "folds" else 1
-        planned = info.n_splits or protocol["trials"] * folds
+        planned = info.n_splits
         for method in run.config["methods"]:
-            if (found := counts.get((dataset, method), 0)) != planned:
+            if planned and (found := counts.get((dataset, method), 0)) != planned:
                 raise ValueError(f"it has {found} of the {planned} rows of {method} on {dataset}")
 
 
-def _details(path: Path, trials: pd.DataFrame) -> tuple[Details, ...]:
-    lines = [Details.model_validate_json(line) for line in path.read_bytes().splitlines() if line]
-    by_key = {(line.dataset, line.method, line.trial, line.fold): line for line in lines}
+def _details(path: Path, trials: pd.DataFrame, run: RunInfo) -> tuple[Details, ...]:
+    lines = [json.loads(line) for line in path.read_bytes().splitlines() if line]
+    by_key = {tuple(line[name] for name in KEY_COLUMNS): line for line in lines}
     keys = list(trials[list(KEY_COLUMNS)].itertuples(index=False, name=None))
     if set(keys) != set(by_key):
         raise ValueError(f"its {len(lines)} lines are not the {len(keys)} trials of {TRIALS}")
-    return tuple(by_key[key] for key in keys)
+    upgraded = (
+        migrations.upgrade_details(by_key[key], run.config, rows) if status == "ok" else by_key[key]
+        for key, status, rows in zip(keys, trials["status"], trials["n_train"], strict=True)
+    )
+    return tuple(map(Details.model_validate, upgraded))

@@ -11,7 +11,7 @@ from pydantic import BaseModel, Field, ValidationError
 
 from clfbench.config.point_names import FOLDER_NAME, point_identity, value_text
 from clfbench.errors import InputError
-from clfbench.store.results import RUN, SWEEP, Results, load_results
+from clfbench.store.results import RUN, SWEEP, Results, load_run
 
 SWEEP_FORMAT_VERSION = 1
 
@@ -42,7 +42,7 @@ class SweepResults(Results):
 
     @property
     def values(self) -> dict[str, list[Any]]:
-        """By swept key."""
+        """Each swept key's values."""
         return dict(self.run.config["sweep"])
 
     @cached_property
@@ -51,7 +51,7 @@ class SweepResults(Results):
 
 
 def values_of(run: Results) -> dict[str, Any]:
-    """The swept keys' values in this run. It has none if it is no point of a sweep."""
+    """Return the swept keys' values in this run, or none if it is no point of a sweep."""
     return run.run.point.values if run.run.point else {}
 
 
@@ -97,7 +97,7 @@ def _load_point(folder: Path, entry: PointEntry, info: SweepInfo) -> Results:
     remedy = "Restore it, or run the sweep's config again."
     if not (folder / RUN).exists():
         raise InputError(f"{folder} is a point of the sweep {info.name}, and is missing. {remedy}")
-    results = load_results(folder)
+    results = load_run(folder)
     point = results.run.point
     same_values = point_identity(values_of(results)) == point_identity(entry.values)
     if not (point and point.sweep == info.id and same_values):

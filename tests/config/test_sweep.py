@@ -138,3 +138,10 @@ def test_every_point_has_a_safe_folder_of_its_own(key, listed):
     assert len({name.casefold() for name in folders.values()}) == len(folders)
     for name in folders.values():
         assert re.fullmatch(FOLDER_NAME, name) and len(name) <= 80 and name[-1] != "."
+
+
+def test_the_trials_of_all_points_are_limited_together():
+    text = HEAD + f"protocol: {{trials: 10000}}\nsweep: {{protocol.seed: {list(range(6))}}}\n"
+    with pytest.raises(InputError, match="is 120,000, over the limit of 100,000"):
+        load(text)
+    assert len(load(text, "protocol.trials=8000").points) == 6

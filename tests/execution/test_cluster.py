@@ -2,15 +2,17 @@ import json
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 import psutil
 import pytest
 from running import (
+    FIXED_SVM,
     awkward,
     environment,
     everything_but_time,
+    start_clfbench,
     wait_until,
     write_config,
     write_table,
@@ -19,6 +21,7 @@ from sklearn.datasets import load_iris
 
 from clfbench import load_results, run_experiment
 
+pytestmark = pytest.mark.slow
 distributed = pytest.importorskip("distributed", reason="needs the `cluster` extra")
 
 OWN_CLASSIFIER = """
@@ -69,17 +72,22 @@ def cluster(start, scheduler):
 
 
 def kill_all(process):
-    if process.is_running():
+    with suppress(psutil.NoSuchProcess):
         for each in [process, *process.children(recursive=True)]:
-            each.kill()
+            with suppress(psutil.NoSuchProcess):  # a child may end with its parent
+                each.kill()
 
 
 def test_a_cluster_that_loses_a_worker_gives_the_local_results(cluster, tmp_path):
     address, workers = cluster
-    log = tmp_path / "fits"
+    log, tickets = tmp_path / "fits", tmp_path / "tickets"
+    tickets.mkdir()  # so that no fit ends before a worker is killed
     config = {
         "dataset": write_table("mine.csv", *load_iris(return_X_y=True)),
-        "methods": {"svm": {}, "slow": awkward(sleep=0.5, log=str(log))},
+        "methods": {
+            "svm": {"classifier": FIXED_SVM},
+            "slow": awkward(log=str(log), tickets=str(tickets)),
+        },
         "protocol": {"trials": 6},
     }
 
@@ -89,11 +97,14 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_results(cluster, tmp_path
 
     with ThreadPoolExecutor() as pool:
         running = pool.submit(run_experiment, config, out="cluster", scheduler=address)
-        wait_until(lambda: running.done() or any(map(has_begun_a_fit, workers)))
-        assert not running.done(), running.result()
-        kill_all(next(filter(has_begun_a_fit, workers)))
+        try:
+            wait_until(lambda: running.done() or any(map(has_begun_a_fit, workers)))
+            assert not running.done(), running.result()
+            kill_all(next(filter(has_begun_a_fit, workers)))
+        finally:
+            tickets.rmdir()
         assert set(running.result(timeout=120).trials["status"]) == {"ok"}
-    run_experiment(config, out="local", jobs=2)
+    run_experiment(config, out="local", jobs=1)
     assert everything_but_time("cluster") == everything_but_time("local")
 
     methods = {"stuck": awkward(sleep=600), "fine": {"classifier": "majority"}}
@@ -120,8 +131,7 @@ def test_a_lost_scheduler_ends_the_run_and_the_finished_trials_are_kept(schedule
     arguments = ["run", config, "--out", "out"]
     assert cli(*arguments, "--jobs", 1, "--set", "protocol.trials=1").code == 0
 
-    command = [sys.executable, "-m", "clfbench", *arguments, "--scheduler", address]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as run:
+    with start_clfbench(*arguments, "--scheduler", address, stderr=subprocess.PIPE) as run:
         try:
             # With no worker, the other two trials wait on the scheduler.
             with distributed.Client(address, set_as_default=False) as client:
@@ -130,7 +140,7 @@ def test_a_lost_scheduler_ends_the_run_and_the_finished_trials_are_kept(schedule
             message = run.communicate(timeout=90)[1]
         finally:
             run.kill()
-    [error] = [line for line in message.splitlines() if not line.startswith("note: ")]
-    assert f"the Dask scheduler at {address} was lost" in error
+    assert f"the Dask scheduler at {address} was lost" in message
+    assert "Traceback" not in message
     assert run.returncode == 3
     assert "reused 1 of 3" in cli(*arguments, "--jobs", 1).err

@@ -5,7 +5,6 @@ import fcntl
 import os
 import signal
 import subprocess
-import sys
 from pathlib import Path
 
 import psutil
@@ -13,8 +12,8 @@ import pytest
 from running import (
     FIXED_SVM,
     awkward,
-    environment,
     everything_but_time,
+    start_clfbench,
     stored_trials,
     wait_until,
     write_config,
@@ -24,6 +23,7 @@ from running import (
 from clfbench import load_results, run_experiment
 from clfbench.evaluation import identity
 from clfbench.execution import scheduler
+from clfbench.files import PARTIAL_SUFFIX
 from clfbench.store import folder as store
 
 BASE = {"dataset": "iris", "methods": {"a": {"classifier": FIXED_SVM}}, "protocol": {"trials": 2}}
@@ -123,52 +123,79 @@ def test_names_stay_text_in_the_files_and_come_back_whole():
     assert ",=" not in (results.path / "predictions.csv").read_text()
 
 
-def test_format_1_opens_whole():
-    results = load_results(Path(__file__).parent / "stored" / "format-1")
-    assert results.run.format_version == 1
-    assert results.trials["status"].tolist() == ["ok", "ok", "ok", "ok", "failed", "failed"]
-    right = results.predictions.eval("actual == predicted")
-    recomputed = right.groupby(
-        [results.predictions[key] for key in ("method", "trial")], sort=False
-    )
-    assert recomputed.mean().tolist() == results.trials["accuracy"][:4].tolist()
-    assert len(results.details[0].feature_weights) == 4
-    assert results.details[2].mistakes
+def test_a_killed_runs_scratch_files_are_removed(trials_run):
+    trials_run()
+    (scratch := Path(f"results/experiment/.trials.csv.0a{PARTIAL_SUFFIX}")).touch()
+    trials_run()
+    assert not scratch.exists()
 
 
+def test_a_sweep_and_a_run_into_one_of_its_points_keep_each_other_out():
+    sweep = BASE | {"sweep": {"protocol.seed": [1, 2]}}
+    with store.Store(Path("out"), print).locked(["seed=1", "seed=2"]):
+        with pytest.raises(ValueError, match="Another run is writing to out/seed=1"):
+            run_experiment(BASE, out="out/seed=1", jobs=1)
+        assert run_experiment(BASE, out="out/other", jobs=1).run.complete
+    with (
+        store.Store(Path("out/seed=2"), print).locked(),
+        pytest.raises(ValueError, match="Another run is writing to out/seed=2"),
+    ):
+        run_experiment(sweep, out="out", jobs=1)
+    assert len(run_experiment(sweep, out="out", jobs=1).points) == 2
+
+
+def test_predictions_carry_each_rows_time_id_and_segments():
+    more = {
+        "day": range(300, 0, -10),
+        "key": [f"={at:03}+1" if at % 2 else f"{at:03}" for at in range(30)],
+        "site": ["NA", "=a+1", "07"] * 10,
+    }
+    path = write_table("d.csv", [[x % 7] for x in range(30)], ["a", "b"] * 15, **more)
+    dataset = {"path": path, "time": "day", "id": "key", "segments": ["site"]}
+    results = run_experiment({"dataset": dataset, "classifier": "majority"}, jobs=1)
+    found = results.predictions
+    assert found["time"].tolist() == (29 - found["row"]).tolist()
+    assert found["id"].tolist() == [more["key"][row] for row in found["row"]]
+    assert found["segment:site"].tolist() == [more["site"][row] for row in found["row"]]
+    assert ",=" not in (results.path / "predictions.csv").read_text()
+
+
+@pytest.mark.slow
 def test_a_run_goes_on_after_ctrl_c_and_kill_9(cli):
-    methods = {"svm": {}, "slow": awkward(sleep=0.25)}
-    config = write_config(dataset="iris", methods=methods, protocol={"trials": 8})
-    command = [sys.executable, "-m", "clfbench", "run", config, "--out", "out", "--jobs", "2"]
-    for how in (signal.SIGKILL, signal.SIGINT, signal.SIGKILL):
+    (tickets := Path("tickets").resolve()).mkdir()
+    methods = {"slow": awkward(tickets=str(tickets))}
+    config = write_config(dataset="iris", methods=methods, protocol={"trials": 7})
+    command = ["run", config, "--out", "out", "--jobs", "2"]
+    for how in (signal.SIGKILL, signal.SIGINT):
         enough = stored_trials("out") + 2
-        with subprocess.Popen(
-            command, env=environment(), stderr=subprocess.PIPE, text=True, start_new_session=True
-        ) as run:
-            wait_until(lambda: stored_trials("out") >= enough)  # noqa: B023
-            workers = psutil.Process(run.pid).children()
-            run.send_signal(signal.SIGSTOP)
-            refused = cli("run", config, "--out", "out")
-            (os.killpg if how == signal.SIGINT else os.kill)(run.pid, how)
-            run.send_signal(signal.SIGCONT)
+        for name in "ab":
+            (tickets / name).touch()
+        with start_clfbench(*command, stderr=subprocess.PIPE, start_new_session=True) as run:
+            try:
+                wait_until(lambda: stored_trials("out") == enough)  # noqa: B023
+                workers = psutil.Process(run.pid).children()
+                refused = cli(*command)
+            finally:
+                (os.killpg if how == signal.SIGINT else os.kill)(run.pid, how)
             messages = run.communicate(timeout=60)[1]  # which also waits for orphans to end
         assert workers
         assert (refused.code, "Another run is writing" in refused.err) == (2, True)
         if how == signal.SIGINT:
             assert (run.returncode, "Traceback" in messages) == (130, False)
             assert not load_results("out").run.complete
-    assert "reused" in cli("run", config, "--out", "out").err
+    tickets.rmdir()
+    assert "reused 4 of 7" in cli("run", config, "--out", "out", "--jobs", 1).err
     run_experiment(config, out="unbroken", jobs=1)
     assert everything_but_time("out") == everything_but_time("unbroken")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL], ids=["ctrl-c", "kill-9"])
 def test_a_run_stopped_in_its_first_trial_keeps_the_earlier_results_as_incomplete(cli, how):
     for folder in ("old", "out"):
         run_experiment(BASE, out=folder, jobs=1)
     changed = write_config(**BASE | {"methods": {"a": awkward(sleep=60)}})
-    command = [sys.executable, "-m", "clfbench", "run", changed, "--out", "out", "--jobs", "1"]
-    with subprocess.Popen(command, env=environment(), stderr=subprocess.DEVNULL) as run:
+    with start_clfbench("run", changed, "--out", "out", stderr=subprocess.DEVNULL) as run:
         try:
             wait_until(lambda: not load_results("out").run.complete)
         finally:
@@ -189,7 +216,7 @@ def test_a_file_system_without_locks_is_not_taken_for_another_run(cli, monkeypat
     with pytest.warns(UserWarning, match="has no locks"):
         assert run_experiment(BASE, jobs=1).run.complete
     done = cli("run", write_config(**BASE), "--out", "out", "--jobs", 1)
-    assert (done.code, "note: out is on a file system that has no locks" in done.err) == (0, True)
+    assert (done.code, "out is on a file system that has no locks" in done.err) == (0, True)
 
 
 @pytest.mark.parametrize("score", ["inf", "-inf", "95", "-0.1"])

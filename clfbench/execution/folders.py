@@ -1,0 +1,56 @@
+"""Choose the folder of each run, and refuse one where it would replace what it may not."""
+
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from clfbench.config.experiment import Experiment
+from clfbench.config.load import find_config
+from clfbench.config.point_names import point_folder
+from clfbench.config.sweep import Sweep
+from clfbench.errors import InputError
+from clfbench.store.folder import check_folder
+from clfbench.store.results import RUN, RUNS_FOLDER, is_sweep, read_run_info
+from clfbench.store.sweep import read_sweep_info
+
+
+def results_folders(configs: Sequence[Experiment | Sweep], out: Path | None) -> list[Path]:
+    """Return each config's folder: `out` for one, and else its name in `out` or in results/."""
+    for name, count in Counter(config.name for config in configs).items():
+        if count > 1:
+            raise InputError(
+                f"{count} configs are called '{name}', and would share a folder. Rename one."
+            )
+    is_named = out is not None and len(configs) == 1
+    folders = [out if out and is_named else (out or RUNS_FOLDER) / each.name for each in configs]
+    for config, folder in zip(configs, folders, strict=True):
+        check_folder(folder)
+        for point in config.points if isinstance(config, Sweep) else ():
+            check_folder(folder / point_folder(point.values))
+        if out is None:
+            experiment = config.points[0].experiment if isinstance(config, Sweep) else config
+            check_same_config(folder, experiment.given_as)
+    return folders
+
+
+def check_same_config(folder: Path, config: str | None) -> None:
+    """Refuse a folder that holds the run of another config file. None stands for a mapping."""
+    if (stored := _stored_config(folder)) is None:
+        return
+    with suppress(InputError, OSError):  # a config that is gone is not this one
+        if config and (stored == config or find_config(stored).samefile(find_config(config))):
+            return
+    raise InputError(
+        f"{folder} holds the run of {stored}, which is another config, so it is left alone. Give "
+        f"--out another folder or, to replace that run, --out {folder}."
+    )
+
+
+def _stored_config(folder: Path) -> str | None:
+    """Return the config file of the run or sweep in the folder, if it names one."""
+    try:
+        run = folder / read_sweep_info(folder).points[0].folder if is_sweep(folder) else folder
+        return read_run_info(run / RUN).config_path
+    except (InputError, OSError):
+        return None

@@ -1,0 +1,62 @@
+"""What run.json records of the code that a method names by import path."""
+
+import inspect
+import json
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+from pkgutil import resolve_name
+from typing import Any
+
+from clfbench.components.constructors import declared_parameters
+from clfbench.components.own_code import file_digest, is_own
+from clfbench.config.method import Method
+from clfbench.evaluation.task import Record, Task
+from clfbench.store.results import MethodCode
+
+
+def method_code(method: Method) -> MethodCode:
+    """Describe the classes and functions that it names. Call it once they have been imported."""
+    given = {part.name: part.resolved() for part in method.parts if part.is_imported}
+    modules, parameters = {}, {}
+    written = json.dumps(method.resolved())  # which leaves out the classes behind built-in names
+    for path in (path for path in method.import_paths() if json.dumps(path) in written):
+        module = path.rpartition(".")[0]
+        if (file := getattr(sys.modules.get(module), "__file__", None)) and is_own(Path(file)):
+            modules[module] = file_digest(Path(file))
+        settings = {key: value for key, value in given.get(path, {}).items() if key != "name"}
+        parameters[path] = _defaults(resolve_name(path)) | settings
+    return MethodCode(modules=modules, parameters=parameters)
+
+
+def with_loaded_modules(code: MethodCode, trials: Iterable[tuple[Task, Record]]) -> MethodCode:
+    """Add the user's other modules that the method's trials loaded, but for the metrics' own."""
+    if not code.modules:
+        return code
+    loaded = {}
+    for task, record in trials:
+        of_metrics = {each.path.rpartition(".")[0] for each in task.metrics if each.is_imported}
+        for module, (file, digest) in record.code_used.files.items():
+            if module not in of_metrics and is_own((task.code_folder or Path()) / file):
+                loaded[module] = digest
+    return code.model_copy(update={"modules": dict(sorted((loaded | code.modules).items()))})
+
+
+def _defaults(named: Any) -> dict[str, Any]:
+    declared = {}
+    if inspect.isclass(named):
+        declared = declared_parameters(named)
+    elif inspect.isfunction(named):
+        declared = {key: each.default for key, each in inspect.signature(named).parameters.items()}
+    return {k: _as_json(v) for k, v in declared.items() if v is not inspect.Parameter.empty}
+
+
+def _as_json(value: Any) -> Any:
+    """Return plain data as it is, and else a text that is the same in every process."""
+    try:
+        return json.loads(json.dumps(value, allow_nan=False))
+    except (TypeError, ValueError):
+        if isinstance(value, float):
+            return repr(value)
+        named = value if hasattr(value, "__qualname__") else type(value)
+        return f"{named.__module__}.{named.__qualname__}"
