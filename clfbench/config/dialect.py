@@ -8,7 +8,20 @@ from pydantic import field_validator
 
 from clfbench.config.base import Section, Text, Texts
 
-Format = Literal["delimited", "c45", "workbook", "arff", "keel", "libsvm", "parquet", "matlab"]
+FileFormat = Literal[
+    "delimited",
+    "c45",
+    "workbook",
+    "arff",
+    "keel",
+    "libsvm",
+    "parquet",
+    "matlab",
+    "spss",
+    "stata",
+    "sas",
+]
+Format = FileFormat
 
 SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "pipe": "|", "space": " "}
 
@@ -16,14 +29,21 @@ SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "pipe": "|", "space":
 class Dialect(Section):
     """How a file is written. What is left out is worked out from the file."""
 
-    format: Format | None = None
+    format: FileFormat | None = None
     encoding: Text | None = None
     sheet: Texts = ()
     separator: Text | None = None  # a space stands for any run of spaces and tabs
     decimal: Literal[".", ","] | None = None
-    header: bool | int | None = None  # a number is the header's line, from 1
+    header: bool | int | tuple[int, ...] | None = None  # numbers are the header's lines, from 1
     quotes: bool | None = None  # False reads quotation marks as ordinary text
     missing: Texts = ()
+
+    @property
+    def header_lines(self) -> tuple[int, ...]:
+        """Return the lines that `header` gives by number. `true` and `false` give none."""
+        if isinstance(self.header, bool | None):
+            return ()
+        return (self.header,) if isinstance(self.header, int) else self.header
 
     @field_validator("encoding")
     @classmethod
@@ -46,10 +66,18 @@ class Dialect(Section):
 
     @field_validator("header", mode="before")
     @classmethod
-    def _flag_or_line(cls, given: object) -> object:
+    def _flag_or_lines(cls, given: object) -> object:
         if isinstance(given, str):
             flags = {"true": True, "yes": True, "false": False, "no": False}
-            given = int(given) if given.isdecimal() else flags.get(given.lower(), given)
-        if given is None or isinstance(given, bool) or (isinstance(given, int) and given >= 1):
+            is_list = given.startswith("[") or "," in given  # from --set
+            given = given.strip("[]").split(",") if is_list else flags.get(given.lower(), given)
+        if isinstance(given, bool | None):
             return given
-        raise ValueError("give true, false, or the header's line number, counted from 1")
+        texts = [*map(str, given)] if isinstance(given, list | tuple) else [str(given)]
+        lines = [int(text) if text.strip().isdecimal() else 0 for text in texts]
+        if not lines or lines != sorted(set(lines)) or not 1 <= lines[0] <= lines[-1] < 2**31:
+            raise ValueError(
+                "give true, false, the header's line number, counted from 1, or its lines in "
+                "order, as in [1, 2]"
+            )
+        return tuple(lines) if isinstance(given, list | tuple) else lines[0]

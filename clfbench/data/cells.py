@@ -1,4 +1,4 @@
-"""What the text of one cell means: a number, a missing value or a word."""
+"""Reading the text of one cell as a number, a missing value or a word."""
 
 import math
 import re
@@ -29,6 +29,9 @@ def _number_pattern(decimal: str, thousands: str) -> re.Pattern[str]:
 
 _NUMBER = {".": _number_pattern(".", ","), ",": _number_pattern(",", ".")}
 _NOT_DIGIT = re.compile("[^0-9]")
+_OPEN_END = re.compile(
+    r"(?P<sign>[<>]=?|[≤≥]) ?(?P<bound>-?[0-9.,]{1,20})|(?P<least>[0-9.,]{1,20})\+"
+)
 _FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 _ACCOUNTANTS_MINUS = re.compile(r"\((.*[0-9].*)\)|(.*[0-9])-")
 
@@ -49,8 +52,21 @@ def to_number(text: str, decimal: str = ".") -> float | None:
     return float(f"{sign}0{_NOT_DIGIT.sub('', found['whole'])}.{found['fraction'] or 0}e{power}")
 
 
+def open_end(text: str, decimal: str = ".") -> float | None:
+    """Read a bound as the nearest value that it allows: <1 is 0, >20 is 21, and 20+ is 20.
+
+    The step is one unit of its last digit, so <0.5 is 0.4. Return None for any other cell.
+    """
+    found = _OPEN_END.fullmatch(text)
+    bound = found and (found["bound"] or found["least"])
+    if not found or not bound or (number := to_number(bound, decimal)) is None:
+        return None
+    places = len(bound.partition(decimal)[2])
+    return round(number + {"<": -1, ">": 1}.get(found["sign"], 0) * 10.0**-places, places)
+
+
 def is_number(text: str) -> bool:
-    """Whether the cell is a number with either decimal mark."""
+    """Return whether the cell is a number with either decimal mark."""
     if text.isalpha() or len(text) > _LONGEST_NUMBER:
         return False
     text = _plain(text)
@@ -74,11 +90,11 @@ def tidy(text: str) -> str:
 
 
 def fold(text: str) -> str:
-    """The form in which names are compared: letter case and spacing do not count."""
+    """Return the form in which names are compared: letter case and spacing do not count."""
     text = text if text.isascii() else tidy(text).translate(_FULL_WIDTH)
     return " ".join(text.casefold().split())
 
 
 def quoted(text: str) -> str:
-    """A cell or a name, short enough for a message."""
+    """Quote a cell or a name, cut short enough for a message."""
     return f"'{text}'" if len(text) <= 60 else f"'{text[:57]}...'"

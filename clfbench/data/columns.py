@@ -8,6 +8,7 @@ import pandas as pd
 
 from clfbench.data import cells
 from clfbench.data.cells import quoted
+from clfbench.data.date_patterns import iso_dates
 from clfbench.data.table import FileTable, as_text, sorted_text
 from clfbench.errors import InputError
 
@@ -25,26 +26,55 @@ def counts_of(column: pd.Categorical) -> np.ndarray:
 
 
 def to_categories(table: FileTable, name: str) -> pd.Categorical:
-    missing = cells.MISSING_TEXT | set(table.dialect.missing)
+    """Return a column's tidied texts, without its missing cells, and declared dates as ISO's."""
+    usual = cells.MISSING_TEXT - {"?"} if table.declared.marks_missing else cells.MISSING_TEXT
+    missing = usual | set(table.dialect.missing)
 
     def category(cell: str) -> str | None:
         text = cells.tidy(cell)
         return None if text in missing else text
 
-    return recode(as_text(table.columns[name]), category)
+    column = recode(as_text(table.columns[name]), category)
+    pattern = table.declared.dates.get(name)
+    return _declared_dates(table, name, column, pattern) if pattern else column
+
+
+def _declared_dates(
+    table: FileTable, name: str, column: pd.Categorical, pattern: str
+) -> pd.Categorical:
+    declared = f"column {quoted(name)} is declared with the date format {quoted(pattern)}"
+    try:
+        dates = recode(column, iso_dates(column.categories.tolist(), pattern).get)
+    except ValueError as error:
+        raise InputError(
+            f"{table.file}: {declared}, and {error}. Write the dates as yyyy-MM-dd, or list the "
+            "column under `drop`."
+        ) from error
+    if (unread := (dates.codes < 0) & (column.codes >= 0)).any():
+        row = int(unread.argmax())
+        raise InputError(
+            f"{table.place(row)}: {declared}, but {quoted(column[row])} cannot be read that way. "
+            "Correct it, or list the column under `drop`."
+        )
+    return dates
+
+
+def _number(text: str, decimal: str) -> float | None:
+    number = np.nan if cells.is_missing_number(text) else cells.to_number(text, decimal)
+    return cells.open_end(text, decimal) if number is None else number
 
 
 def to_numbers(
     table: FileTable, name: str, training_decimal: str | None = None, *, may_retype: bool = True
 ) -> np.ndarray:
-    """`may_retype` is False for a saved model's column, which no key can make categories."""
+    """Return a column as float64, with NaN for its missing cells, or refuse a word in it.
+
+    `may_retype` is False for a saved model's column, which no key can make categories.
+    """
     column, decimal = table.columns[name], table.dialect.decimal or "."
     if isinstance(column, pd.Categorical):
         column = to_categories(table, name)
-        parsed = [
-            np.nan if cells.is_missing_number(text) else cells.to_number(text, decimal)
-            for text in column.categories.tolist()
-        ]
+        parsed = [_number(text, decimal) for text in column.categories.tolist()]
         if table.dialect.decimal is None:  # nothing has shown whether 1,234 is above a thousand
             doubtful = column.categories.str.contains(",")
             parsed = [None if doubt else n for n, doubt in zip(parsed, doubtful, strict=True)]
@@ -60,13 +90,14 @@ def to_numbers(
     markers = [next((n for n in numbers if n is not None), None) for numbers in readings]
     if markers := [marker for marker in markers if marker is not None]:
         markers += [-np.inf] * (np.inf in markers)
-        column = np.where(np.isin(column, markers), np.nan, column)
+        with np.errstate(over="ignore"):  # a mark is rounded as the file's own numbers were
+            column = np.where(np.isin(column, np.array(markers, column.dtype)), np.nan, column)
     if (infinite := np.isinf(column)).any():
         raise InputError(
             f"{table.place(int(infinite.argmax()))}: column {quoted(name)} holds infinity. "
             "Correct the cell, or set `missing: [inf]` to read it as a missing number."
         )
-    return column
+    return column.astype(np.float64, copy=False)
 
 
 def _stray_word(
@@ -104,8 +135,8 @@ def _is_plain_word(text: str) -> bool:
 
 
 def holds_numbers(table: FileTable, name: str, notes: list[str]) -> bool:
-    """Whether a column is meant as numbers, even if some of its cells are not."""
-    if name in table.declared.categorical:
+    """Return whether a column is meant as numbers, even if some of its cells are not."""
+    if name in table.declared.categorical or name in table.declared.dates:
         return False
     raw = table.columns[name]
     if isinstance(raw, np.ndarray) or name in table.declared.numeric:
@@ -122,7 +153,16 @@ def holds_numbers(table: FileTable, name: str, notes: list[str]) -> bool:
     levels = len(texts) <= _MOST_LEVELS and counts[word].min() >= max(10, 0.15 * counts.sum())
     mostly = counts[number].sum() >= counts[word].sum() or number.sum() > max(word.sum(), 2)
     if mostly and not levels:
-        return True
+        decimal = table.dialect.decimal or "."
+        ends = {
+            text: end for text in texts[word] if (end := cells.open_end(text, decimal)) is not None
+        }
+        if len(ends) == word.sum():
+            examples = [f"{quoted(text)} as {end:g}" for text, end in list(ends.items())[:3]]
+            notes.append(f"column {quoted(name)} is read as numbers, with {', '.join(examples)}.")
+            return True
+        if not ends or len(texts) > _MOST_LEVELS:  # but 1, 2, >2, never is a few levels
+            return True
     if counts[number].sum() >= 0.05 * counts.sum():
         notes.append(
             f"column {quoted(name)} mixes numbers with words such as {quoted(texts[word][0])}, "

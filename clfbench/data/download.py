@@ -8,6 +8,7 @@ from pathlib import Path, PurePosixPath
 from time import sleep
 from typing import Any
 
+from clfbench.data import limits
 from clfbench.data.cards import CardFile
 
 TIMEOUT_SECONDS: float = 30
@@ -40,6 +41,8 @@ def download_from_zip(
                 member = next((members[name] for name in file.names if name in members), None)
                 if member is None:
                     raise DownloadError(f"it does not hold {file.names[-1]}")
+                if archive.getinfo(member).file_size > limits.FILE_BYTES:
+                    raise DownloadError(f"its {file.names[-1]} is past the limit of a file's size")
                 with archive.open(member) as source, (folder / file.name).open("wb") as target:
                     shutil.copyfileobj(source, target)
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:

@@ -6,8 +6,10 @@ FILE_BYTES = 2**30  # after decompression
 LINE_CHARACTERS = 2**24
 COLUMNS = 100_000
 SPARSE_COLUMNS = 5_000_000
+ROWS = 50_000_000  # or lines, in a text file
 CELLS = 250_000_000  # of a dense table: 2 GB as float64
-SHEET_CELLS = 50_000_000  # from a sheet's first used cell to its last
+SPARSE_VALUES = 125_000_000  # 2 GB, with their indices
+WORKBOOK_CELLS = 50_000_000  # up to each sheet's last filled row and column
 
 
 def check_size(where: object, size: int) -> None:
@@ -16,6 +18,11 @@ def check_size(where: object, size: int) -> None:
             f"{where}: holds more than the limit of {FILE_BYTES / 2**30:g} GiB, after any "
             "decompression. Save a sample of its rows."
         )
+
+
+def check_shape(where: object, rows: int, columns: int) -> None:
+    check_count(where, rows * columns, CELLS, "cells")
+    check_count(where, rows, ROWS, "rows")
 
 
 def check_count(where: object, count: int, limit: int, things: str) -> None:

@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TypeAlias
 
@@ -10,12 +10,12 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from clfbench.config.source import Dialect
+from clfbench.config.dialect import Dialect
 from clfbench.data import limits
 from clfbench.data.cells import fold, number_text, quoted, tidy
 from clfbench.errors import InputError, suggest
 
-# Numbers that the reader has already parsed, or the cells' own text.
+# Numbers, as floats of the file's own precision, or the cells' own text.
 Column: TypeAlias = np.ndarray | pd.Categorical
 
 
@@ -41,7 +41,7 @@ class Request:
         return {name for name in map(index.get, wanted) if name is not None}
 
     def number_places(self, names: dict[int, str], text: set[str]) -> list[int]:
-        """The places of the columns that may be wanted as numbers."""
+        """Return the places of the columns that may be wanted as numbers."""
         if self.needed:
             numbers = set(map(fold, self.numbers))
             return [at for at, name in names.items() if fold(name) in numbers]
@@ -57,6 +57,10 @@ class Declared:
     ignored: frozenset[str] = frozenset()  # no features, such as row names
     label: str | None = None
     label_doubt: str = ""  # the refusal, if a config that names no label would be a guess
+    dates: Mapping[str, str] = field(default_factory=dict)  # each one's Java pattern, if it has one
+    marks_missing: bool = (
+        False  # the reader has found the missing cells, so a ? that is left is text
+    )
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,7 +88,7 @@ class FileTable:
         return f"{self.places[part][1]} {self.lines[row]}"
 
     def error(self, message: str) -> InputError:
-        """For a fault that a misjudged separator or header could have caused."""
+        """Return an error that also says how the file was read, in case that was misjudged."""
         return InputError(message + self.guess)
 
 
@@ -106,7 +110,7 @@ class ColumnIndex:
         return self._folded.get(fold(wanted))
 
     def get(self, wanted: str) -> str | None:
-        """As `named`, but a number that is no name is a place, from 1."""
+        """Find a column as `named` does, or by its place, from 1."""
         name = self.named(wanted)
         if name is None and wanted.isdecimal() and 1 <= int(wanted[:9]) <= len(self.names):
             return self.names[int(wanted) - 1]
@@ -140,16 +144,24 @@ def text_column(cells: Iterable[str]) -> pd.Categorical:
     return pd.Categorical.from_codes(codes, pd.Index(texts, dtype=object))
 
 
+def as_floats(numbers: np.ndarray) -> np.ndarray:
+    """Copy numbers as floats. Narrow ones stay narrow, since float32's 0.1 is not float64's."""
+    is_narrow = numbers.dtype.kind == "f" and numbers.itemsize < 8
+    return np.array(numbers, f"f{numbers.itemsize}" if is_narrow else np.float64, order="C")
+
+
 def as_text(column: Column, decimal: str = ".") -> pd.Categorical:
     if isinstance(column, pd.Categorical):
         return column
     values, codes = np.unique(column + 0.0, return_inverse=True)
+    if values.dtype != np.float64:  # by the fewest digits that give the same narrow float
+        values = values.astype(str).astype(np.float64)
     texts = [number_text(value, decimal) for value in values]
     return pd.Categorical.from_codes(codes, pd.Index(texts, dtype=object))
 
 
 def sorted_text(texts: Sequence[str | None], codes: np.ndarray) -> pd.Categorical:
-    """The column `texts[codes]` with sorted categories. None, and a code of -1, are missing."""
+    """Return `texts[codes]` with sorted categories. None, and a code of -1, are missing."""
     categories = sorted(dict.fromkeys(text for text in texts if text is not None))
     places: dict[str | None, int] = dict(zip(categories, range(len(categories)), strict=True))
     narrowest = np.min_scalar_type(-2 - len(categories))
@@ -195,7 +207,7 @@ def join(blocks: Iterable[FileTable]) -> FileTable:
         tables.append(table)
         places += [(rows + first, words) for first, words in table.places]
         rows += len(table.lines)
-        limits.check_count(table.file, rows * len(table.columns), limits.CELLS, "cells or more")
+        limits.check_shape(table.file, rows, len(table.columns))
     first = tables[0]
     if len(tables) == 1:
         return first

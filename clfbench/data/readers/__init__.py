@@ -5,19 +5,22 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from clfbench.config.source import Dialect, Format
+from clfbench.config.dialect import Dialect, FileFormat
 from clfbench.data.cells import quoted
-from clfbench.data.readers import arff, c45, delimited, libsvm, matlab, parquet, workbook
+from clfbench.data.readers import arff, c45, delimited, libsvm, matlab, parquet, readstat, workbook
 from clfbench.data.readers.contract import Reader
 from clfbench.data.readers.stream import DataFile
 from clfbench.data.table import FileTable, Request, join
 from clfbench.errors import InputError
 
 # The first that claims a file reads it.
-READERS: dict[Format, Reader] = {
+READERS: dict[FileFormat, Reader] = {
     "workbook": workbook.READER,
     "parquet": parquet.READER,
     "matlab": matlab.READER,
+    "spss": readstat.SPSS_READER,
+    "stata": readstat.STATA_READER,
+    "sas": readstat.SAS_READER,
     "keel": arff.KEEL_READER,
     "arff": arff.READER,
     "libsvm": libsvm.READER,
@@ -28,20 +31,27 @@ _MARKUP = re.compile(r"""<[?!]|<(html|table)\b|\[?\s*\{\s*("|$)|\[$|%PDF""", re.
 
 
 def read_table(path: Path, request: Request) -> FileTable:
-    return join(read_blocks(DataFile(path, str(path)), request))
+    """Read a whole file, in whichever format it has."""
+    try:
+        return join(read_blocks(DataFile(path, str(path)), request))
+    except MemoryError:
+        pass  # leaving the handler frees what was read
+    raise InputError(f"{path}: does not fit in the memory there is. Save a sample of its rows.")
 
 
 def read_blocks(file: DataFile, request: Request) -> Iterator[FileTable]:
+    """Choose the file's reader, check the file's size, and yield its rows a block at a time."""
     given = request.dialect
     keys = {key: getattr(given, key) for key in Dialect.model_fields}
     is_folder = file.path.is_dir()
     if not is_folder and file.path.exists() and not file.path.is_file():
         raise InputError(f"{file.name}: is a device, not a file. Name the data file itself.")
     name = "parquet" if is_folder else given.format or _binary_format(file)
+    is_text = name is None or not READERS[name].signatures
     if not is_folder and not (request.streamed and READERS[name or "delimited"].streams):
-        file.check_size()
+        (file.check_lines if is_text else file.check_size)()
     example = ""
-    if name is None or not READERS[name].signatures:
+    if name is None or is_text:
         if keys["encoding"] is None:
             keys["encoding"], word = file.detect_encoding()
             example = f", as in {quoted(word)}" if keys["encoding"] != "utf-16" else ""
@@ -66,13 +76,13 @@ def read_blocks(file: DataFile, request: Request) -> Iterator[FileTable]:
         )
 
 
-def _binary_format(file: DataFile) -> Format | None:
+def _binary_format(file: DataFile) -> FileFormat | None:
     head = file.head(16)
     return next((name for name, each in READERS.items() if head.startswith(each.signatures)), None)
 
 
-def _text_format(file: DataFile, encoding: str, given: Dialect) -> Format:
-    """By content, since .dat and .txt are used for all of them."""
+def _text_format(file: DataFile, encoding: str, given: Dialect) -> FileFormat:
+    """Tell the format by the content, since .dat and .txt are used for all of them."""
     start = next(file.blocks(encoding, 2**16), "")
     lines = [line for line in map(str.strip, start.split("\n")) if line]
     if lines and _MARKUP.match(lines[0]):
@@ -84,7 +94,7 @@ def _text_format(file: DataFile, encoding: str, given: Dialect) -> Format:
 
 
 def describe(table: FileTable) -> str:
-    """How a file was read, in one line."""
+    """Say how a file was read, in one line."""
     dialect = table.dialect
     parts = READERS[dialect.format or "delimited"].describe(table)
     if dialect.encoding not in (None, "utf-8"):

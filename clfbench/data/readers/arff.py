@@ -1,4 +1,4 @@
-"""Weka's ARFF, dense and sparse, and KEEL's variant of it."""
+"""Reading Weka's ARFF, dense and sparse, and KEEL's variant of it."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from clfbench.config.source import Dialect
+from clfbench.config.dialect import Dialect
 from clfbench.data import limits
 from clfbench.data.cells import quoted
 from clfbench.data.readers.arff_syntax import ArffParser, Attribute, Tokens, unquote
@@ -30,6 +30,8 @@ _BLOCK_CELLS = 1_000_000
 _ARFF = re.compile(r"@(relation|attribute)\s", re.IGNORECASE)
 _KEEL = re.compile(r"@(in|out)puts?\s", re.IGNORECASE)
 _MISSING = ("?", "<null>", "")
+# Dates in these formats are in ISO's order already, and keep their spelling.
+_ISO_PATTERN = re.compile(r"(yyyy-MM-dd(( |'T')HH:mm.*)?)?")
 
 
 def _claims(lines: list[str], given: Dialect) -> bool:
@@ -50,10 +52,16 @@ def _read(file: DataFile, request: Request) -> Iterator[FileTable]:
     declared = _declared(file.name, attributes, parser.keel)
     inputs = {*parser.keel.get("@input", names), declared.label or names[-1]}
     apart = request.text_columns(names, declared.label)
-    apart |= {each.name for each in attributes if each.kind == "text"}
+    apart |= {each.name for each in attributes if each.kind in ("string", "date")}
+    if not request.streamed:
+        limits.check_shape(
+            file.name, file.line_count - first[0], len(apart if is_sparse else names)
+        )
+        if is_sparse:
+            file.check_sparse_values(",")
 
     rows = chain([first], rows)
-    while held := list(islice(rows, max(1000, _BLOCK_CELLS // len(names)))):
+    while held := list(islice(rows, max(1000 if is_sparse else 100, _BLOCK_CELLS // len(names)))):
         block = _Block(f"{file.name}, line", attributes, *zip(*held, strict=True))
         matrix, matrix_names = block.matrix(apart) if is_sparse else (None, [])
         wanted = apart if is_sparse else inputs if inputs <= set(names) else set(names)
@@ -72,7 +80,12 @@ def _read(file: DataFile, request: Request) -> Iterator[FileTable]:
 def _declared(file: str, attributes: list[Attribute], keel: dict[str, list[str]]) -> Declared:
     names = [each.name for each in attributes]
     nominal = [each.name for each in attributes if each.kind == "nominal"]
-    declared = Declared(categorical=frozenset(nominal))
+    dates = {
+        each.name: "" if _ISO_PATTERN.fullmatch(each.pattern) else each.pattern
+        for each in attributes
+        if each.kind == "date"
+    }
+    declared = Declared(categorical=frozenset(nominal), dates=dates, marks_missing=True)
     if "@output" in keel:
         label = ColumnIndex(names).find(keel["@output"][-1], "@outputs", file)
         return replace(declared, label=label)
@@ -86,10 +99,19 @@ def _declared(file: str, attributes: list[Attribute], keel: dict[str, list[str]]
 
 
 def _left_out(attribute: Attribute) -> str:
-    """The token for what a sparse row means by not listing an attribute."""
+    """Return the token that a sparse row means by not listing an attribute."""
     if attribute.values:
         return '"{}"'.format(re.sub(r'["\\]', r"\\\g<0>", attribute.values[0]))
     return "0" if attribute.kind == "numeric" else "?"
+
+
+def _value(attribute: Attribute, token: str) -> str | None:
+    """Return a token's text, or None if it is missing. In quotes, ? may be a value."""
+    text = unquote(token)
+    if text not in _MISSING:
+        return text
+    is_quoted = text not in ("", token)
+    return text if is_quoted and (attribute.kind == "string" or text in attribute.values) else None
 
 
 @dataclass(frozen=True)
@@ -124,11 +146,11 @@ class _Block:
             except ValueError:
                 return np.array([self._number(attribute, *each) for each in enumerate(tokens)])
         codes, distinct = pd.factorize(tokens)
-        texts, known = [*map(unquote, distinct)], {*attribute.values, *_MISSING}
+        texts, known = [_value(attribute, token) for token in distinct], set(attribute.values)
         for code, text in enumerate(texts if attribute.kind == "nominal" else ()):
-            if text not in known:
+            if text is not None and text not in known:
                 raise self._undeclared(attribute, int(np.argmax(codes == code)), text)
-        return sorted_text([None if text in _MISSING else text for text in texts], codes)
+        return sorted_text(texts, codes)
 
     def _number(self, attribute: Attribute, row: int, token: str) -> float:
         text = unquote(token)
@@ -147,10 +169,13 @@ class _Block:
         )
 
     def matrix(self, apart: set[str]) -> tuple[sparse.csr_matrix, list[str]]:
-        """A nominal attribute other than {0,1} gets a column for each value but its first."""
+        """Return the sparse features and their names.
+
+        A nominal attribute other than {0,1} gets a column for each value but its first.
+        """
         names: list[str] = []
         numeric: dict[int, int] = {}
-        levels: dict[tuple[int, str], int] = {}
+        levels: dict[tuple[int, str | None], int] = {}
         for at, each in enumerate(self.attributes):
             if each.name in apart:
                 continue
@@ -158,19 +183,21 @@ class _Block:
                 numeric[at] = len(names)
                 names.append(each.name)
                 continue
-            for value in dict.fromkeys([*each.values[1:], "?"]):
+            for value in dict.fromkeys([*each.values[1:], None]):
                 levels[at, value] = len(names)
-                names.append(f"{each.name}={value}")
+                shown = "'?'" if value == "?" else "?" if value is None else value
+                names.append(f"{each.name}={shown}")
         data, indices, ends = [], [], [0]
         for number, row in enumerate(self.rows):
             for at, token in row.items() if isinstance(row, dict) else enumerate(row):
-                each, text = self.attributes[at], unquote(token)
-                if each.kind == "nominal" and text not in each.values and text not in _MISSING:
+                each = self.attributes[at]
+                text = _value(each, token)
+                if each.kind == "nominal" and text is not None and text not in each.values:
                     raise self._undeclared(each, number, text)
                 if at in numeric:
                     data.append(self._number(each, number, token))
                     indices.append(numeric[at])
-                elif (level := (at, "?" if text in _MISSING else text)) in levels:
+                elif (level := (at, text)) in levels:
                     data.append(1.0)
                     indices.append(levels[level])
             ends.append(len(data))

@@ -1,4 +1,4 @@
-"""The grammar of ARFF, as Weka reads it, with KEEL's additions.
+"""Parsing ARFF as Weka reads it, with KEEL's additions.
 
 A line is a list of tokens. Commas count as spaces, % starts a comment, a brace is a token of its
 own, and text in either kind of quotes is one token, in which a backslash escapes.
@@ -28,8 +28,9 @@ Tokens = list[str] | dict[int, str]
 @dataclass(frozen=True)
 class Attribute:
     name: str
-    kind: Literal["numeric", "nominal", "text"]
+    kind: Literal["numeric", "nominal", "string", "date"]
     values: tuple[str, ...] = ()  # a nominal attribute's
+    pattern: str = ""  # a date's format, as Java writes it
 
 
 def unquote(token: str) -> str:
@@ -45,7 +46,7 @@ def _unescaped(found: re.Match[str]) -> str:
 
 @dataclass
 class ArffParser:
-    """Call `read_header`, and then `rows`."""
+    """Parses one file's lines: call `read_header`, and then `rows`."""
 
     lines: Iterator[str]
     file: str
@@ -70,7 +71,7 @@ class ArffParser:
                 raise self._error("is not valid in an ARFF header", "Start a comment with %")
 
     def rows(self) -> Iterator[tuple[int, Tokens]]:
-        """Each with its line."""
+        """Yield each row's line number and tokens."""
         if self._after_data:
             yield self._number, self._row(self._after_data)
         for tokens in self._token_lines():
@@ -116,8 +117,10 @@ class ArffParser:
                 "declares a type other than numeric, nominal, string or date",
                 "Correct it, and quote a name that holds a space",
             )
-        self._without_weight(rest, "an attribute")
-        return Attribute(name, "numeric" if _NUMERIC.fullmatch(kind) else "text")
+        rest = self._without_weight(rest, "an attribute")
+        if kind == "date":
+            return Attribute(name, "date", pattern=" ".join(map(unquote, rest)))
+        return Attribute(name, "string" if kind == "string" else "numeric")
 
     def _without_weight(self, tokens: list[str], owner: str) -> list[str]:
         if tokens[-3::2] != ["{", "}"] or (weight := to_number(tokens[-2])) is None:

@@ -10,11 +10,11 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from clfbench.config.source import Dialect
+from clfbench.config.dialect import Dialect
 from clfbench.data import cells
 from clfbench.data.columns import counts_of
 from clfbench.data.readers.layout import Layout
-from clfbench.data.readers.rows import Row, ShapeError, Syntax, cells_at
+from clfbench.data.readers.rows import ShapeError, Syntax, TextRow, cells_at
 from clfbench.data.table import Column, text_column
 from clfbench.errors import InputError
 
@@ -137,7 +137,7 @@ class BlockParser:
         places = np.array([row.line - line for row in rows], np.int64)
         return Parsed(columns, places, len(lines), tuple(empty))
 
-    def _check_quotes(self, row: Row, lines: list[str], at: int) -> None:
+    def _check_quotes(self, row: TextRow, lines: list[str], at: int) -> None:
         """Two stray quotes make one cell of all the rows between them."""
         if not self.doubts_quotes or not (breaks := "".join(row.cells).count("\n")):
             return
@@ -149,7 +149,7 @@ class BlockParser:
                 "`quotes: false`. If it is one cell, set `quotes: true`."
             )
 
-    def _check(self, row: Row) -> None:
+    def _check(self, row: TextRow) -> None:
         width, count = self.layout.width, len(row.cells)
         if not self.layout.reach <= count <= width:
             remedy = "Add the missing cells"
@@ -168,11 +168,11 @@ class BlockParser:
                 )
 
 
-def has_cells(row: Row, line: str) -> bool:
+def has_cells(row: TextRow, line: str) -> bool:
     """Whether it is a row, such as ,, or "", and not a blank line."""
     return len(row.cells) > 1 or bool(line.strip())
 
 
-def _has_word(rows: list[Row], at: int) -> bool:
+def _has_word(rows: list[TextRow], at: int) -> bool:
     column = cells_at(rows, at)
     return not all(cells.is_number(cell) or cells.is_missing_number(cell) for cell in column)

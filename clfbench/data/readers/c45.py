@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
-from clfbench.config.source import Dialect
+from clfbench.config.dialect import Dialect
 from clfbench.data.readers import delimited
 from clfbench.data.readers.contract import Reader
 from clfbench.data.readers.stream import DataFile

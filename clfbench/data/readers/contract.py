@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from clfbench.config.source import Dialect
+from clfbench.config.dialect import Dialect
 from clfbench.data.readers.stream import DataFile
 from clfbench.data.table import FileTable, Request
 
@@ -24,5 +24,13 @@ class Reader:
 
 
 def titled(title: str) -> Callable[[FileTable], list[str]]:
-    """The `describe` of a format that leaves nothing to be worked out."""
-    return lambda table: [title, *["sparse"] * (table.matrix is not None)]
+    """Return the `describe` of a format that leaves nothing to be worked out."""
+    return lambda table: [title] if table.matrix is None else [title, "sparse"]
+
+
+def header_phrase(dialect: Dialect, unit: str) -> str:
+    """Say where the header was found. `unit` is "line" or "row"."""
+    lines = [str(line) for line in dialect.header_lines]
+    if not lines:
+        return "no header"
+    return f"header on {unit}{'s' if lines[1:] else ''} {' and '.join(lines)}"

@@ -4,15 +4,19 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Literal
 
-from clfbench.config.source import Dialect
+from clfbench.config.dialect import Dialect
 from clfbench.data.cells import is_number, quoted, to_number
 from clfbench.data.readers.header import COLUMNS_JUDGED
-from clfbench.data.readers.rows import Row
+from clfbench.data.readers.rows import TextRow
 from clfbench.errors import InputError
 
 
 def find_decimal(
-    rows: Sequence[Row], places: Sequence[int], separator: str | None, place: str, training: Dialect
+    rows: Sequence[TextRow],
+    places: Sequence[int],
+    separator: str | None,
+    place: str,
+    training: Dialect,
 ) -> tuple[Literal[".", ","] | None, tuple[str, ...]]:
     """The decimal mark, or None if these rows do not show it, and any note on it.
 

@@ -1,4 +1,4 @@
-"""Delimited text: its dialect and layout from the first rows, then the rest a block at a time."""
+"""Reading delimited text: its layout from the first rows, then the rest a block at a time."""
 
 import os
 import re
@@ -7,9 +7,10 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from itertools import chain, islice
 
+from clfbench.data import limits
 from clfbench.data.cells import quoted
 from clfbench.data.readers.blocks import BlockParser, Parsed, has_cells
-from clfbench.data.readers.contract import Reader
+from clfbench.data.readers.contract import Reader, header_phrase
 from clfbench.data.readers.decimal_mark import find_decimal
 from clfbench.data.readers.layout import SAMPLE_ROWS, Layout, find_layout
 from clfbench.data.readers.rows import QuotingError, ShapeError, Syntax
@@ -29,7 +30,10 @@ _EXCEL_HINT = re.compile(r'"?sep=(.)"?\n')
 def read_delimited(
     file: DataFile, request: Request, clean: Callable[[str], str] = str
 ) -> Iterator[FileTable]:
-    """`clean` takes out of whole lines what is no part of the table, and keeps their ends."""
+    """Yield the table in blocks.
+
+    `clean` takes out of whole lines what is no part of the table, and keeps their ends.
+    """
     given = request.dialect
     size = BLOCK_CHARACTERS // 8 if request.streamed else BLOCK_CHARACTERS
     blocks = map(clean, file.blocks(given.encoding or "utf-8", size))
@@ -37,12 +41,14 @@ def read_delimited(
     separator = given.separator
     if hint := _EXCEL_HINT.match(start):
         start, separator = start[hint.end() - 1 :], separator or hint[1]
-    sample = _sample(start, int(given.header or 0))
-    table_lines = sample[max(0, int(given.header or 0) - 1) :]
+    sample = _sample(start, max(given.header_lines, default=1))
+    table_lines = sample[min(given.header_lines, default=1) - 1 :]
     found = separator or find_separator(table_lines, file.name, request)
     syntax = Syntax.of(table_lines, found, given.quotes)
     try:
         layout = _layout(file.name, start, sample, syntax, request)
+        if not request.streamed:
+            _check_cells(file, found, len(layout.names))
         rest = chain([start.split("\n", layout.first_line - 1)[-1]], blocks)
         yield from _tables(file.name, sample, rest, syntax, layout, request)
     except ShapeError as error:
@@ -52,8 +58,17 @@ def read_delimited(
         raise InputError(f"{error} {guess}") from error
 
 
+def _check_cells(file: DataFile, separator: str, width: int) -> None:
+    """Refuse too many cells before any is parsed."""
+    cells = file.line_count * width
+    if cells > limits.CELLS:  # blank lines, and the lines within a quoted cell, are no rows
+        cells = min(cells, file.line_count + file.count(separator, limits.CELLS))
+    limits.check_count(file.name, cells, limits.CELLS, "cells or more")
+
+
 def _layout(file: str, start: str, sample: list[str], syntax: Syntax, request: Request) -> Layout:
-    rows = list(islice(syntax.split(sample), SAMPLE_ROWS + int(request.dialect.header or 0)))
+    skipped = max(request.dialect.header_lines, default=0)
+    rows = list(islice(syntax.split(sample), SAMPLE_ROWS + skipped))
     if not rows:
         raise InputError(f"{file}: is empty.")
     try:
@@ -72,7 +87,7 @@ def _tables(
     layout: Layout,
     request: Request,
 ) -> Iterator[FileTable]:
-    """`blocks` start at the first row of data."""
+    """Parse the `blocks`, which start at the first row of data."""
     place, separator = f"{file}, line", syntax.separator
     decimal, notes, text = request.dialect.decimal, layout.notes, layout.text_columns(request)
     if decimal is None:
@@ -116,7 +131,7 @@ def _empty_rows_at_end(lines: list[str], syntax: Syntax) -> list[int]:
 
 
 def _gathered(blocks: Iterator[str], width: int) -> Iterator[str]:
-    """Each column costs some work in every block, so a wide table needs larger blocks."""
+    """Merge a wide table's blocks, since each column costs some work in every block."""
     least = min(_LARGEST_BLOCK, 2**20 * (width // 256))
     for block in blocks:
         parts, size = [block], len(block)
@@ -129,7 +144,7 @@ def _gathered(blocks: Iterator[str], width: int) -> Iterator[str]:
 def _parse_ahead(
     parser: BlockParser, blocks: Iterator[str], count: int
 ) -> Iterator[tuple[str, Parsed | None]]:
-    """`count` blocks at a time, in threads: pandas lets go of the GIL while it parses."""
+    """Parse `count` blocks at a time, in threads: pandas lets go of the GIL meanwhile."""
 
     def parse(block: str) -> tuple[str, Parsed | None]:
         return block, parser.parse_quickly(block)
@@ -145,13 +160,13 @@ def _parse_ahead(
 
 
 def _sample(text: str, skipped: int) -> list[str]:
-    """The first lines: enough to judge from, however long they are."""
+    """Return the first lines: enough to judge from, however long they are."""
     count = skipped + max(_FEWEST_SAMPLE_LINES, text.count("\n", 0, _SAMPLE_CHARACTERS) + 1)
     return text.split("\n", count)[:count]
 
 
 def _parse_whole_rows(parser: BlockParser, block: str, more: Iterator[str], line: int) -> Parsed:
-    """A block may end inside a quoted cell, which is then finished from the text that follows."""
+    """Parse a block, and take `more` text if it ends inside a quoted cell."""
     while True:
         try:
             return parser.parse_carefully(block, line)
@@ -170,8 +185,8 @@ def _describe(table: FileTable) -> list[str]:
     dialect = table.dialect
     return [
         _separated(dialect.separator or ",") if len(table.columns) > 1 else "one column",
-        *["decimal commas"] * (dialect.decimal == ","),
-        f"header on line {int(dialect.header)}" if dialect.header else "no header",
+        *(["decimal commas"] if dialect.decimal == "," else []),
+        header_phrase(dialect, "line"),
     ]
 
 

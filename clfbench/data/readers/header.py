@@ -1,4 +1,4 @@
-"""Whether a table's first row is a header. The first of `_RULES` that applies decides."""
+"""Judging whether a row is a header. The first of `_RULES` that applies decides."""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -6,10 +6,11 @@ from enum import Enum, auto
 from functools import cached_property
 
 from clfbench.data.cells import fold, is_missing_number, is_number, to_number
-from clfbench.data.readers.rows import Row, cells_at
+from clfbench.data.readers.rows import TextRow, cells_at
 from clfbench.data.table import Request
 
 COLUMNS_JUDGED = 300
+_FEWEST_ROWS = 8  # among which a word that never comes again stands out
 
 
 class HeaderVerdict(Enum):
@@ -29,8 +30,8 @@ class _Clue(Enum):
 
 @dataclass(frozen=True)
 class _FirstRow:
-    row: Row
-    body: list[Row]
+    row: TextRow
+    body: list[TextRow]
     request: Request
 
     @cached_property
@@ -52,9 +53,9 @@ class _FirstRow:
         if all_words and any(any(map(is_number, row.cells)) for row in body[:3]):
             body = [row for row in body if row.cells != cells]  # joined files repeat a header
         places = {*range(min(len(cells), COLUMNS_JUDGED)), len(cells) - 1}
-        return Counter(self._clue(cells[at], cells_at(body, at)) for at in places)
+        return Counter(self.clue(cells[at], cells_at(body, at)) for at in places)
 
-    def _clue(self, cell: str, column: list[str]) -> _Clue | None:
+    def clue(self, cell: str, column: list[str]) -> _Clue | None:
         absent = set(filter(is_missing_number, set(column)))
         below = [other for other in column if other not in absent]
         if not below or is_missing_number(cell) or cell in self.request.dialect.missing:
@@ -71,13 +72,33 @@ class _FirstRow:
         return _Clue.NEW_WORD if len(values) <= len(below) / 2 else None
 
 
-def judge_first_row(row: Row, body: list[Row], request: Request) -> HeaderVerdict:
+def judge_first_row(row: TextRow, body: list[TextRow], request: Request) -> HeaderVerdict:
     first = _FirstRow(row, body, request)
     return next(filter(None, (rule(first) for rule in _RULES)), HeaderVerdict.UNSURE)
 
 
+def continues_header(header: TextRow, row: TextRow, body: list[TextRow], request: Request) -> bool:
+    """Return whether the row below a header holds more names, as a survey's export does.
+
+    None of its cells may fit its column, and at least two must stand out.
+    """
+    judged, words, gaps = _FirstRow(row, body, request), 0, 0
+    for at in sorted({*range(min(len(row.cells), COLUMNS_JUDGED)), len(row.cells) - 1}):
+        cell, column = row.cells[at], cells_at(body, at)
+        clue = judged.clue(cell, column)
+        if clue in (_Clue.FITTING_NUMBER, _Clue.REPEATED_WORD):
+            # A tick box repeats its subheading, and years may be subheadings over numbers.
+            if set(column) != {cell, ""} and all(header.cells[at : at + 2]):
+                return False
+        elif clue is _Clue.WORD_OVER_NUMBERS or (clue and len(body) >= _FEWEST_ROWS):
+            words += 1
+        elif not cell and len(body) >= _FEWEST_ROWS and all(column):
+            gaps += 1
+    return words > 0 and words + gaps > 1
+
+
 def _has_the_expected_names(first: _FirstRow) -> HeaderVerdict | None:
-    """Half of a training file's or a card's names will do, or all if they are numbers."""
+    """Find a header by half of a training file's or a card's names, or all if they are numbers."""
     expected, needed = first.request.expected, first.request.needed
     enough = min(len(needed or expected), len(first.row.filled)) / 2
     if expected and len(first.expected_words) >= enough:
@@ -86,7 +107,7 @@ def _has_the_expected_names(first: _FirstRow) -> HeaderVerdict | None:
 
 
 def _has_words_over_numbers(first: _FirstRow) -> HeaderVerdict | None:
-    """They must outnumber the numbers, or have the support of the columns of words."""
+    """Find a header by words over numbers, if they are the majority or other columns agree."""
     words, clues = first.clues[_Clue.WORD_OVER_NUMBERS], first.clues
     supported = words and clues[_Clue.NEW_WORD] and not clues[_Clue.REPEATED_WORD]
     return HeaderVerdict.HEADER if words > clues[_Clue.FITTING_NUMBER] or supported else None
@@ -99,7 +120,7 @@ def _has_a_name_from_the_config(first: _FirstRow) -> HeaderVerdict | None:
 
 
 def _lacks_the_expected_names(first: _FirstRow) -> HeaderVerdict | None:
-    """Where names are expected and none is there, only new words over many rows leave a doubt."""
+    """Take a row with none of the expected names as data, unless its words are all new."""
     clues = first.clues
     if not first.request.expected or first.expected_words or clues[_Clue.WORD_OVER_NUMBERS]:
         return None
@@ -109,7 +130,7 @@ def _lacks_the_expected_names(first: _FirstRow) -> HeaderVerdict | None:
 
 
 def _counts_up(first: _FirstRow) -> HeaderVerdict | None:
-    """pandas names columns 0, 1, 2 and so on, perhaps beside one word."""
+    """Recognise the names that pandas gives: 0, 1, 2 and so on, perhaps beside one word."""
     cells = first.row.filled
     numbers = [cell for cell in cells if is_number(cell)]
     if len(numbers) < max(3, len(cells) - 1) or numbers != [*map(str, range(len(numbers)))]:
@@ -122,14 +143,14 @@ def _counts_up(first: _FirstRow) -> HeaderVerdict | None:
 
 
 def _has_a_stray_word(first: _FirstRow) -> HeaderVerdict | None:
-    """A few words among numbers may be names, or mistakes in a row of data."""
+    """Doubt a row with a few words among numbers: they may be names, or mistakes in the data."""
     if not first.clues[_Clue.WORD_OVER_NUMBERS]:
         return None
     return HeaderVerdict.DATA if first.clues[_Clue.REPEATED_WORD] else HeaderVerdict.UNSURE
 
 
 def _has_numbers_over_numbers(first: _FirstRow) -> HeaderVerdict | None:
-    """That is data, unless the words disagree, as in 400,410,kind."""
+    """Take numbers over numbers as data, unless the words disagree, as in 400,410,kind."""
     if not first.clues[_Clue.FITTING_NUMBER]:
         return None
     disagree = first.clues[_Clue.NEW_WORD] > first.clues[_Clue.REPEATED_WORD]
@@ -137,7 +158,7 @@ def _has_numbers_over_numbers(first: _FirstRow) -> HeaderVerdict | None:
 
 
 def _has_only_words(first: _FirstRow) -> HeaderVerdict | None:
-    """Names do not come again in their columns, and most values do."""
+    """Judge words by whether they come again in their columns, as values do and names do not."""
     new, repeated = first.clues[_Clue.NEW_WORD], first.clues[_Clue.REPEATED_WORD]
     if repeated > new:
         return HeaderVerdict.DATA

@@ -1,4 +1,4 @@
-"""Where a grid of cells holds its table: the title rows, the header and the columns in use."""
+"""Finding the table in a grid of cells: the title rows, the header and the columns in use."""
 
 import re
 from collections import Counter
@@ -6,10 +6,16 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from clfbench.data import limits
-from clfbench.data.cells import is_number, quoted
+from clfbench.data.cells import fold, is_number, quoted
 from clfbench.data.readers import orange
-from clfbench.data.readers.header import COLUMNS_JUDGED, HeaderVerdict, judge_first_row
-from clfbench.data.readers.rows import Row, ShapeError, cells_at
+from clfbench.data.readers.header import (
+    COLUMNS_JUDGED,
+    HeaderVerdict,
+    continues_header,
+    judge_first_row,
+)
+from clfbench.data.readers.header_lines import check_whole_header, expected_header, joined
+from clfbench.data.readers.rows import ShapeError, TextRow, cells_at
 from clfbench.data.table import Declared, Request, column_names
 from clfbench.errors import InputError
 
@@ -20,13 +26,13 @@ _PLACE_NAME = re.compile(r"column\d+")
 
 @dataclass(frozen=True)
 class Layout:
-    header: int | None  # the line that names the columns
+    header: int | tuple[int, ...] | None  # the line that names the columns, or the lines
     header_end: int  # the header's last line, or 0
     width: int  # the cells in a row, empty ones at its end included
     reach: int  # the cells that a row must have: up to the last column in use
     names: dict[int, str]  # of the columns in use, by place
     beside: int  # the place from which cells are remarks beside the table, or else `width`
-    body: list[Row]  # the sample's data rows
+    body: list[TextRow]  # the sample's data rows
     declared: Declared
     missing: tuple[str, ...]  # the marks for a missing cell: those given, and the header's own
     notes: tuple[str, ...]
@@ -36,22 +42,28 @@ class Layout:
         return self.body[0].line
 
     def text_columns(self, request: Request) -> set[str]:
-        """Those whose cells must keep their spelling."""
+        """Return the columns whose cells must keep their spelling."""
         asked = request.text_columns(list(self.names.values()), self.declared.label)
         return asked | self.declared.categorical | self.declared.ignored
 
 
-def find_layout(rows: list[Row], request: Request, place: str) -> Layout:
-    """`rows` are the first that are not empty, and `place` the words before a line number."""
-    given, notes = request.dialect.header, []
-    if not isinstance(given, bool | None):
-        rows = [row for row in rows if row.line >= given]
-        if not rows or rows[0].line != given:
-            raise InputError(f"{place} {given}: is empty, but `header` names it as the header.")
+def find_layout(rows: list[TextRow], request: Request, place: str) -> Layout:
+    """Work out the layout from the first rows that are not empty.
+
+    `place` is the words before a line number, for messages.
+    """
+    given, lines, notes = request.dialect.header, request.dialect.header_lines, []
+    if not lines and given is not False and (found := expected_header(rows, request)):
+        given = lines = tuple(row.line for row in found)
+    above = [row for row in rows if lines and row.line < lines[0]]
+    rows = _from_header_on(rows, lines, request, place) if lines else rows
     width = _usual_width(rows)
     limits.check_count(f"{place} {rows[0].line}", width, limits.COLUMNS, "columns")
-    titles = _count_titles(rows, width, request) if isinstance(given, bool | None) else 0
+    titles = 0 if lines else _count_titles(rows, width, request)
+    if given is not False:
+        _check_below_short_header(rows, titles, width, request, place)
     if titles:
+        above = rows[:titles]
         notes.append(
             f"{place} {rows[0].line}: {quoted(' '.join(rows[0].filled))} is taken as a title, and "
             f"the table as starting {rows[titles].line - rows[0].line} below it."
@@ -63,7 +75,7 @@ def find_layout(rows: list[Row], request: Request, place: str) -> Layout:
     is_plain = given is False or any("#" in name for name in {*request.expected} & {*first.cells})
     typed = None if is_plain else orange.find_orange_header(first, rest)
     has_row_names = not typed and given is not False and _has_row_names(first, rest, width)
-    header: Row | None
+    header: TextRow | None
     if typed:
         header, body = typed.names, [row for row in rest if row.line > typed.last_line]
         notes.append(f"{where}: the header is read as Orange's, with types and flags.")
@@ -76,6 +88,10 @@ def find_layout(rows: list[Row], request: Request, place: str) -> Layout:
         header, body = None, [first, *rest]
     if header:
         _check_header(header, body, width, place)
+        if has_row_names and continues_header(header, body[0], body[1:], request):
+            raise _stray_line(header, body[0], place)
+        if not (typed or has_row_names or isinstance(given, tuple)):
+            check_whole_header(above, header, body, request, place)
         width = max(width, len(header.cells))
 
     used = _used_columns(header, body, width, request)
@@ -86,8 +102,8 @@ def find_layout(rows: list[Row], request: Request, place: str) -> Layout:
     names = _names(header, used, request, where)
     row_names = Declared(ignored=frozenset([names[0]] if has_row_names else []))
     return Layout(
-        header=header.line if header else None,
-        header_end=typed.last_line if typed else header.line if header else 0,
+        header=given if isinstance(given, tuple) else header.line if header else None,
+        header_end=typed.last_line if typed else max((header.line, *lines)) if header else 0,
         width=width,
         reach=used[-1] + 1,
         names=names,
@@ -99,13 +115,25 @@ def find_layout(rows: list[Row], request: Request, place: str) -> Layout:
     )
 
 
-def _usual_width(rows: list[Row]) -> int:
+def _from_header_on(
+    rows: list[TextRow], lines: tuple[int, ...], request: Request, place: str
+) -> list[TextRow]:
+    """Return the header's `lines` as one row, and the rows below them."""
+    by_line = {row.line: row for row in rows}
+    for line in lines:
+        if line not in by_line:
+            raise InputError(f"{place} {line}: is empty, but `header` names it as the header.")
+    header = joined([by_line[line] for line in lines], request)
+    return [header, *(row for row in rows if row.line > lines[-1])]
+
+
+def _usual_width(rows: list[TextRow]) -> int:
     widths = Counter(len(row.cells) for row in rows)
     return max(widths, key=lambda cells: (widths[cells], cells == len(rows[0].cells), cells))
 
 
-def _count_titles(rows: list[Row], width: int, request: Request) -> int:
-    """The rows above the table. One that might be a damaged row of data is never counted."""
+def _count_titles(rows: list[TextRow], width: int, request: Request) -> int:
+    """Count the rows above the table, but never one that might be a damaged row of data."""
     usual = Counter(len(row.filled) for row in rows).most_common(1)[0][0]
     count = 0
     for at, row in enumerate(rows[: min(_MOST_TITLE_ROWS, len(rows) - 1)]):
@@ -132,8 +160,8 @@ def _count_titles(rows: list[Row], width: int, request: Request) -> int:
     return count
 
 
-def _has_row_names(first: Row, rest: list[Row], width: int) -> bool:
-    """R's write.table starts each row with its name, and gives that column no header cell."""
+def _has_row_names(first: TextRow, rest: list[TextRow], width: int) -> bool:
+    """Return whether each row starts with a name that has no header cell, as R writes them."""
     if len(first.cells) != width - 1 or not 1 < len(first.filled) == first.reach:
         return False
     if any(map(is_number, first.cells)) or not any(row.reach > first.reach for row in rest):
@@ -153,7 +181,37 @@ def _has_row_names(first: Row, rest: list[Row], width: int) -> bool:
     return whole and (len(names) >= 20 or names == sorted(names, key=int))
 
 
-def _is_header(first: Row, rest: list[Row], width: int, request: Request, where: str) -> bool:
+def _check_below_short_header(
+    rows: list[TextRow], titles: int, width: int, request: Request, place: str
+) -> None:
+    """Refuse a line between R's header and its rows, which could pass for the real header."""
+    names = {fold(name) for name in (request.label, *request.text, *request.expected) if name}
+    if titles and not names.isdisjoint(map(fold, rows[titles].cells)):
+        return
+    for at, row in enumerate(rows[: titles + 1]):
+        data = rows[max(titles, at + 1) + 1 :]
+        is_stray = at < titles or (bool(data) and len(rows[at + 1].cells) != width)
+        if (
+            is_stray
+            and _has_row_names(row, data, width)
+            and not _has_row_names(row, rows[at + 1 :], width)
+        ):
+            line = rows[titles].line
+            other = f" If the real header is line {line}, set `header: {line}`."
+            raise _stray_line(row, rows[at + 1], place, other if at < titles else "")
+
+
+def _stray_line(header: TextRow, row: TextRow, place: str, remedy: str = "") -> InputError:
+    return InputError(
+        f"{place} {row.line}: {quoted(' '.join(row.filled))} is unlike the rows below it, and line "
+        f"{header.line} looks like their header, one cell short as R writes it. Correct or delete "
+        f"what stands between the two.{remedy}"
+    )
+
+
+def _is_header(
+    first: TextRow, rest: list[TextRow], width: int, request: Request, where: str
+) -> bool:
     if request.dialect.header is not None:
         return bool(request.dialect.header)
     verdict = judge_first_row(first, rest, request)
@@ -167,7 +225,7 @@ def _is_header(first: Row, rest: list[Row], width: int, request: Request, where:
     )
 
 
-def _check_header(header: Row, body: list[Row], width: int, place: str) -> None:
+def _check_header(header: TextRow, body: list[TextRow], width: int, place: str) -> None:
     if not body:
         raise InputError(f"{place} {header.line}: there is a header, but no row of data below it.")
     usual = [row for row in body if len(row.cells) == width]
@@ -179,7 +237,9 @@ def _check_header(header: Row, body: list[Row], width: int, place: str) -> None:
         )
 
 
-def _used_columns(header: Row | None, body: list[Row], width: int, request: Request) -> list[int]:
+def _used_columns(
+    header: TextRow | None, body: list[TextRow], width: int, request: Request
+) -> list[int]:
     if header is None and width in (len(request.expected), len(request.needed)):
         return list(range(width))
     rows = [header, *body] if header else body
@@ -187,15 +247,15 @@ def _used_columns(header: Row | None, body: list[Row], width: int, request: Requ
     return [at for at in range(width) if any(row.cells[at : at + 1] > [""] for row in rows)]
 
 
-def _start_of_remarks(used: list[int], body: list[Row], width: int) -> int:
-    """Remarks stand past an empty column, beside a few of the rows."""
+def _start_of_remarks(used: list[int], body: list[TextRow], width: int) -> int:
+    """Return the place where remarks start: past an empty column, beside a few of the rows."""
     for before, at in pairwise(used[1:]):
         if at > before + 1 and sum(row.reach > at for row in body) <= len(body) / 4:
             return at
     return width
 
 
-def _names(header: Row | None, used: list[int], request: Request, where: str) -> dict[int, str]:
+def _names(header: TextRow | None, used: list[int], request: Request, where: str) -> dict[int, str]:
     # Columns that had no names in the training file can only be matched by their places.
     nameless = request.expected and all(map(_PLACE_NAME.fullmatch, request.expected))
     if header and (not nameless or any(map(_PLACE_NAME.fullmatch, header.cells))):

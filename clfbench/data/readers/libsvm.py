@@ -1,4 +1,4 @@
-"""LIBSVM's lines of `label index:value ...`, through scikit-learn."""
+"""Reading LIBSVM's lines of `label index:value ...`, through scikit-learn."""
 
 import io
 import re
@@ -7,7 +7,7 @@ from collections.abc import Iterator
 import numpy as np
 from scipy import sparse
 
-from clfbench.config.source import Dialect
+from clfbench.config.dialect import Dialect
 from clfbench.data import limits
 from clfbench.data.cells import quoted
 from clfbench.data.readers.contract import Reader, titled
@@ -29,7 +29,9 @@ def _claims(lines: list[str], given: Dialect) -> bool:
 
 
 def _read(file: DataFile, request: Request) -> Iterator[FileTable]:
-    """A feature is named after its index."""
+    """Yield the table in blocks, with each feature named after its index."""
+    if not request.streamed:
+        file.check_sparse_values(":")
     blocks = _blocks(file, request.dialect.encoding or "utf-8")
     names = tuple(name for name in request.expected if name != _LABEL)
     if not names or not all(map(str.isdecimal, names)):

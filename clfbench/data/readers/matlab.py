@@ -1,7 +1,9 @@
-"""MATLAB's .mat, through scipy: one variable of features, and one of labels."""
+"""Reading MATLAB's .mat through scipy: one variable of features, and one of labels."""
 
 import io
 import math
+import struct
+import zlib
 from collections.abc import Iterator
 from typing import Any
 
@@ -14,8 +16,19 @@ from clfbench.data.labels import LABEL_NAMES
 from clfbench.data.readers.contract import Reader, titled
 from clfbench.data.readers.stream import DataFile
 from clfbench.data.schema import listed
-from clfbench.data.table import Column, ColumnIndex, Declared, FileTable, Request, text_column
+from clfbench.data.table import (
+    Column,
+    ColumnIndex,
+    Declared,
+    FileTable,
+    Request,
+    as_floats,
+    text_column,
+)
 from clfbench.errors import InputError
+
+_HEADER_BYTES = 128
+_COMPRESSED = 15  # an element's type
 
 
 def _read(file: DataFile, request: Request) -> Iterator[FileTable]:
@@ -46,9 +59,7 @@ def _read(file: DataFile, request: Request) -> Iterator[FileTable]:
     names = _feature_names(width, {*columns, request.label}, request)
     matrix = sparse.csr_matrix(features, dtype=np.float64) if sparse.issparse(features) else None
     if matrix is None:
-        columns = (
-            dict(zip(names, np.array(features.T, np.float64, order="C"), strict=True)) | columns
-        )
+        columns = dict(zip(names, as_floats(features.T), strict=True)) | columns
     yield FileTable(
         file.name,
         columns,
@@ -73,17 +84,35 @@ def _variables(file: DataFile, wanted: tuple[str, ...]) -> dict[str, Any]:
             "save(FILE, '-v7')."
         )
     try:
+        limits.check_size(file.name, _unpacked_size(content.getvalue()))
         contents = whosmat(content)
         index = ColumnIndex([name for name, _, _ in contents])
         names = [_find_variable(index, name, file.name) for name in wanted] or list(index.names)
         dense = [shape for name, shape, kind in contents if name in names and kind != "sparse"]
         limits.check_count(file.name, sum(map(math.prod, dense)), limits.CELLS, "cells")
+        longest = [max(shape, default=0) for name, shape, _ in contents if name in names]
+        limits.check_count(file.name, max(longest, default=0), limits.ROWS, "rows or columns")
         loaded = loadmat(content, variable_names=names)
         return {name: loaded[name] for name in names if name in loaded}
-    except InputError:
+    except (InputError, MemoryError):
         raise
     except Exception as error:  # scipy raises many kinds for a damaged file
         raise InputError(f"{file.name}: cannot be read as a MATLAB file ({error}).") from error
+
+
+def _unpacked_size(content: bytes) -> int:
+    """Add up the variables' sizes. A compressed one gives its own in its first bytes."""
+    if content[_HEADER_BYTES - 2 : _HEADER_BYTES] not in (b"IM", b"MI"):
+        return len(content)  # version 4, which has no compression
+    tag = struct.Struct("<II" if content[_HEADER_BYTES - 2] == ord("I") else ">II")
+    at, total = _HEADER_BYTES, 0
+    while at + tag.size <= len(content):
+        kind, size = tag.unpack_from(content, at)
+        start, at = at + tag.size, at + tag.size + size
+        if kind == _COMPRESSED:
+            size = tag.unpack(zlib.decompressobj().decompress(content[start:at], tag.size))[1]
+        total += size
+    return total
 
 
 def _find_variable(index: ColumnIndex, wanted: str, file: str) -> str:
@@ -99,12 +128,12 @@ def _is_numbers(value: Any) -> bool:
 
 
 def _vector(value: Any) -> Column | None:
-    """A row or a column of numbers, of text, or of cells that hold one of those each."""
+    """Return a vector of numbers, texts or cells as a column, and None for anything else."""
     if value.ndim > 2 or (value.ndim == 2 and min(value.shape) != 1):
         return None
     flat = (value.toarray() if sparse.issparse(value) else value).ravel()
     if flat.dtype.kind == "f":
-        return flat.astype(np.float64)
+        return as_floats(flat)
     if flat.dtype.kind in "biuU":
         return text_column(map(str, flat.tolist()))
     if flat.dtype.kind != "O" or not all(np.size(cell) <= 1 for cell in flat):
@@ -135,7 +164,7 @@ def _features_name(
 
 
 def _label_name(file: str, features: str, vectors: list[str], request: Request) -> str | None:
-    """None for rows that are only to be labelled."""
+    """Return the variable of labels, or None for rows that are only to be labelled."""
     if request.label and (name := ColumnIndex(vectors).named(request.label)):
         return name
     likely = vectors if len(vectors) == 1 else [v for v in vectors if fold(v) in LABEL_NAMES]
@@ -153,7 +182,7 @@ def _label_name(file: str, features: str, vectors: list[str], request: Request) 
 
 
 def _feature_names(width: int, taken: set[str | None], request: Request) -> tuple[str, ...]:
-    """A matrix names no columns, so they are matched to a training file's by their places."""
+    """Name a matrix's columns by their places, or after a training file's in the same places."""
     for names in (tuple(name for name in request.expected if name not in taken), request.needed):
         if len(names) == width:
             return names

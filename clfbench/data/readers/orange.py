@@ -6,7 +6,7 @@ from itertools import zip_longest
 
 from clfbench.data.cells import is_missing_number, is_number
 from clfbench.data.readers.header import COLUMNS_JUDGED
-from clfbench.data.readers.rows import Row, cells_at
+from clfbench.data.readers.rows import TextRow, cells_at
 from clfbench.data.schema import listed
 from clfbench.data.table import Declared
 
@@ -20,7 +20,7 @@ _PREFIXED = re.compile(r"([cimw]?[CDST]|[CDST]?[cimw])#(\S.*)")
 
 @dataclass(frozen=True)
 class OrangeHeader:
-    names: Row
+    names: TextRow
     last_line: int
     types: list[str]  # for each cell: c, d, s or t, or empty
     flags: list[str]  # for each cell: any of the letters c, i, m and w
@@ -41,11 +41,11 @@ class OrangeHeader:
         )
 
 
-def find_orange_header(first: Row, rest: list[Row]) -> OrangeHeader | None:
+def find_orange_header(first: TextRow, rest: list[TextRow]) -> OrangeHeader | None:
     return _three_rows(first, rest) or _one_row(first)
 
 
-def _one_row(first: Row) -> OrangeHeader | None:
+def _one_row(first: TextRow) -> OrangeHeader | None:
     found = [_PREFIXED.fullmatch(cell) for cell in first.cells]
     if all(each is None or each[2][0].isdigit() for each in found):  # S#1 may be a plain name
         return None
@@ -56,7 +56,7 @@ def _one_row(first: Row) -> OrangeHeader | None:
     return OrangeHeader(replace(first, cells=names), first.line, types, flags)
 
 
-def _three_rows(first: Row, rest: list[Row]) -> OrangeHeader | None:
+def _three_rows(first: TextRow, rest: list[TextRow]) -> OrangeHeader | None:
     """The row of types or that of flags may be empty, and is then not among `rest`."""
     if len(rest) < 2:
         return None
@@ -86,13 +86,13 @@ def _three_rows(first: Row, rest: list[Row]) -> OrangeHeader | None:
     return OrangeHeader(first, last_line, types, flags)
 
 
-def _types(row: Row) -> list[str] | None:
+def _types(row: TextRow) -> list[str] | None:
     """A list of values, with spaces between them, is a discrete column's type."""
     types = ["d" if _SPACE.search(cell) else cell and _TYPES.get(cell) for cell in row.cells]
     return None if None in types else [kind or "" for kind in types]
 
 
-def _flags(row: Row) -> list[str] | None:
+def _flags(row: TextRow) -> list[str] | None:
     words = [_SPACE.split(cell) if cell else [] for cell in row.cells]
     if not all(_FLAG.fullmatch(word) for cell in words for word in cell):
         return None

@@ -1,10 +1,10 @@
-"""Parquet, through pyarrow, which is the extra `parquet`."""
+"""Reading Parquet through pyarrow, which is the extra `parquet`."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 from urllib.parse import unquote
 
 import numpy as np
@@ -13,7 +13,16 @@ from clfbench.data import limits
 from clfbench.data.cells import quoted
 from clfbench.data.readers.contract import Reader, titled
 from clfbench.data.readers.stream import DataFile
-from clfbench.data.table import Column, Declared, FileTable, Request, column_names, text_column
+from clfbench.data.table import (
+    Column,
+    Declared,
+    FileTable,
+    Request,
+    as_floats,
+    column_names,
+    sorted_text,
+    text_column,
+)
 from clfbench.errors import InputError
 
 _BLOCK_CELLS = 1_000_000
@@ -30,11 +39,18 @@ def _read(file: DataFile, request: Request) -> Iterator[FileTable]:
         raise InputError(
             f"{file.name}: Parquet needs pyarrow. Install it with: pip install pyarrow"
         ) from error
-    first = None
-    for part, partition in parts:
-        try:
+    first, part = None, file
+    try:
+        totals = np.zeros(3, object)
+        for part, _ in () if request.streamed else parts:
             with part.open() as stream:
-                for table in _tables(parquet.ParquetFile(stream), part.name, partition, request):
+                totals += _sizes(parquet.read_metadata(stream))
+            limits.check_count(file.name, totals[0], limits.CELLS, "cells or more")
+            limits.check_count(file.name, totals[1], limits.ROWS, "rows or more")
+            limits.check_size(file.name, totals[2])
+        for part, partition in parts:
+            with part.open() as stream:
+                for table in _tables(stream, part.name, partition, request):
                     first = first or table
                     if set(table.columns) != set(first.columns):
                         raise InputError(
@@ -42,16 +58,29 @@ def _read(file: DataFile, request: Request) -> Iterator[FileTable]:
                             "parts of one table. Name the data file itself."
                         )
                     yield replace(table, file=file.name)
-        except pa.ArrowException as error:
-            raise InputError(f"{part.name}: cannot be read as Parquet ({error}).") from error
+    except pa.ArrowException as error:
+        raise InputError(f"{part.name}: cannot be read as Parquet ({error}).") from error
     if first is None:
         raise InputError(f"{file.name}: is {'empty' if parts else 'a folder with no files'}.")
+
+
+def _chunks(facts: Any) -> Iterator[Any]:
+    """Yield the metadata of each column in each group of rows."""
+    for group in map(facts.row_group, range(facts.num_row_groups)):
+        yield from map(group.column, range(group.num_columns))
+
+
+def _sizes(facts: Any) -> tuple[int, int, int]:
+    """Return a file's cells, with each item of a list as one, its rows, and its unpacked bytes."""
+    chunks = list(_chunks(facts))
+    size = sum(chunk.total_uncompressed_size for chunk in chunks)
+    return sum(chunk.num_values for chunk in chunks), facts.num_rows, size
 
 
 def _parts(
     folder: Path, name: str, partition: dict[str, str]
 ) -> Iterator[tuple[DataFile, dict[str, str]]]:
-    """A folder's files. One in the folder `year=2024` has a column `year`, with that value."""
+    """Yield a folder's files, each with the columns that folders such as `year=2024` add."""
     try:
         paths = [path for path in folder.iterdir() if not path.name.startswith(("_", "."))]
     except OSError as error:
@@ -73,16 +102,14 @@ def _parts(
 
 
 def _tables(
-    stored: Any, file: str, partition: dict[str, str], request: Request
+    stream: IO[bytes], file: str, partition: dict[str, str], request: Request
 ) -> Iterator[FileTable]:
     import pyarrow as pa
+    from pyarrow import parquet
 
+    stored = parquet.ParquetFile(stream)
     facts, schema = stored.metadata, stored.schema_arrow
     limits.check_count(file, len(schema), limits.COLUMNS, "columns")
-    if not request.streamed:
-        limits.check_count(file, facts.num_rows * len(schema), limits.CELLS, "cells")
-        groups = map(facts.row_group, range(facts.num_row_groups))
-        limits.check_size(file, sum(group.total_byte_size for group in groups))
     types = dict(zip(schema.names, schema.types, strict=True))
     order = _column_order(schema, [name for name in partition if name not in types])
     if not facts.num_rows or not order:
@@ -96,6 +123,10 @@ def _tables(
             raise InputError(
                 f"{file}: column {quoted(name)} holds lists or records. List it under `drop`."
             )
+    # Texts that the file stores once stay that way: copied into every row, they could fill memory.
+    plain = {chunk.path_in_schema for chunk in _chunks(facts) if not chunk.has_dictionary_page}
+    coded = [key for key, kind in types.items() if _is_text(kind) and key not in plain]
+    stored = parquet.ParquetFile(stream, metadata=facts, read_dictionary=coded)
     done = 0
     for batch in stored.iter_batches(max(1000, _BLOCK_CELLS // len(schema))):
         arrays = dict(zip(schema.names, batch.columns, strict=True))
@@ -110,7 +141,7 @@ def _tables(
 
 
 def _column_order(schema: Any, partitioned: list[str]) -> list[str]:
-    """As pandas had them, if it wrote the file. Nothing that was added may pass for the label."""
+    """Order the columns as pandas had them, so that no index or partition passes for the label."""
     pandas = schema.pandas_metadata or {}
     places = {each.get("field_name"): at for at, each in enumerate(pandas.get("columns", []))}
     places |= {name: -1 for name in pandas.get("index_columns", []) if isinstance(name, str)}
@@ -122,14 +153,24 @@ def _column_order(schema: Any, partitioned: list[str]) -> list[str]:
     return sorted(names, key=lambda name: places.get(name) != -1)
 
 
+def _is_text(kind: Any) -> bool:
+    import pyarrow as pa
+
+    return kind in (pa.string(), pa.large_string(), pa.binary(), pa.large_binary())
+
+
 def _column(cells: Any, as_text: bool) -> Column:
     import pyarrow as pa
 
+    if pa.types.is_dictionary(cells.type):
+        used = cells.indices.dictionary_encode(null_encoding="encode")
+        texts = cells.dictionary.take(used.dictionary).to_pylist()
+        return sorted_text([*map(_text, texts)], used.indices.to_numpy())
     if pa.types.is_duration(cells.type):
         return cells.to_numpy(zero_copy_only=False) / np.timedelta64(1, "s")
     # As a float, a long integer would lose the digits that tell two groups apart.
     if pa.types.is_floating(cells.type) or (pa.types.is_integer(cells.type) and not as_text):
-        return np.array(cells.to_numpy(zero_copy_only=False), dtype=np.float64)
+        return as_floats(cells.to_numpy(zero_copy_only=False))
     return text_column(map(_text, cells.to_pylist()))
 
 

@@ -11,7 +11,7 @@ from clfbench.errors import InputError
 
 
 @dataclass(frozen=True)
-class Row:
+class TextRow:
     line: int
     cells: list[str]  # stripped
 
@@ -25,7 +25,7 @@ class Row:
         return next((at for at in range(len(self.cells), 0, -1) if self.cells[at - 1]), 0)
 
 
-def cells_at(rows: Iterable[Row], at: int) -> list[str]:
+def cells_at(rows: Iterable[TextRow], at: int) -> list[str]:
     """One column, without the rows that are too short to have it."""
     return [row.cells[at] for row in rows if at < len(row.cells)]
 
@@ -80,7 +80,7 @@ class Syntax:
         place: str | None = None,
         *,
         empty: bool = False,
-    ) -> Iterator[Row]:
+    ) -> Iterator[TextRow]:
         """Yield the rows, and the `empty` ones if asked. With a `place`, a bad quote is refused."""
         # No block is this long, so the only error that is left to the csv module is a bad quote.
         csv.field_size_limit(max(csv.field_size_limit(), 2 * limits.LINE_CHARACTERS))
@@ -103,7 +103,7 @@ class Syntax:
                 if self.unwraps:
                     stripped = [*map(_unwrapped, stripped)]
                 if empty or any(stripped):
-                    yield Row(line, stripped)
+                    yield TextRow(line, stripped)
                 line = first_line + reader.line_num
         except csv.Error as error:
             fault = QuotingError(

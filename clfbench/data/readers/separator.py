@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 from itertools import islice
 
-from clfbench.config.source import SEPARATORS
+from clfbench.config.dialect import SEPARATORS
 from clfbench.data.cells import fold, is_missing_number, is_number, quoted
 from clfbench.data.readers.rows import Syntax
 from clfbench.data.spellings import meaning

@@ -1,4 +1,4 @@
-"""A file's bytes, unpacked if they are gzip or zip, and its text."""
+"""Opening a data file as bytes, unpacked if it is gzip or zip, or as text."""
 
 import codecs
 import gzip
@@ -9,8 +9,11 @@ import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path, PurePosixPath
 from typing import IO, cast
+
+import numpy as np
 
 from clfbench.data import limits
 from clfbench.errors import InputError
@@ -49,7 +52,7 @@ class DataFile:
             raise InputError(f"{self.name}: {error.strerror or error}. Check the path.") from error
 
     def _member(self, archive: zipfile.ZipFile) -> IO[bytes]:
-        """The one file in a zip that is not its documentation."""
+        """Open the one file in a zip that is not its documentation."""
         files = [each for each in archive.infolist() if each.file_size]
         tables = [f for f in files if not _DOCUMENT.fullmatch(PurePosixPath(f.filename).name)]
         if len(tables) != 1:
@@ -65,15 +68,52 @@ class DataFile:
         with self.open() as stream:
             return stream.read(size)
 
-    def check_size(self) -> None:
+    def _byte_blocks(self) -> Iterator[np.ndarray]:
         with self.open() as stream:
             limits.check_size(self.name, self.path.stat().st_size)
-            if isinstance(stream, gzip.GzipFile | zipfile.ZipExtFile):
-                while stream.read(BLOCK_BYTES):
-                    limits.check_size(self.name, stream.tell())
+            while block := stream.read(BLOCK_BYTES):
+                limits.check_size(self.name, stream.tell())
+                yield np.frombuffer(block, np.uint8)
+
+    def check_size(self) -> None:
+        """Refuse a file that is too large once unpacked, without holding it in memory."""
+        for _ in self._byte_blocks():
+            pass
+
+    def check_lines(self) -> None:
+        """Refuse a text file that is too large, or has too many lines."""
+        limits.check_count(self.name, self.line_count, limits.ROWS, "lines or more")
+
+    @cached_property
+    def line_count(self) -> int:
+        """Count the line ends, of either kind, but stop once they are past the limit of rows."""
+        ends = np.zeros(2, np.int64)
+        for block in self._byte_blocks():
+            ends += [np.count_nonzero(block == end) for end in b"\n\r"]
+            if ends.max() > limits.ROWS:
+                break
+        return int(ends.max())
+
+    def count(self, mark: str, most: int) -> int:
+        """Count a character, or the runs of spaces and tabs, but stop once past `most`."""
+        count = 0
+        for block in self._byte_blocks():
+            found = block == ord(mark)
+            if mark == " ":
+                found |= block == ord("\t")
+                found = found[1:] & ~found[:-1]
+            count += int(np.count_nonzero(found))
+            if count > most:
+                break
+        return count
+
+    def check_sparse_values(self, mark: str) -> None:
+        """Refuse a sparse file with too many values, each of which comes with one `mark`."""
+        most = limits.SPARSE_VALUES
+        limits.check_count(self.name, self.count(mark, most), most, "values or more")
 
     def detect_encoding(self) -> tuple[str, str]:
-        """The encoding, and the first word that is not ASCII as that encoding reads it."""
+        """Return the encoding, and the first word that is not ASCII as that encoding reads it."""
         from charset_normalizer import from_bytes
 
         with self.open() as stream:
@@ -118,7 +158,7 @@ class DataFile:
             return lines
 
     def blocks(self, encoding: str, size: int) -> Iterator[str]:
-        """Its text, in pieces of about `size` characters that hold whole lines."""
+        """Yield its text in pieces of about `size` characters that hold whole lines."""
         with self.text(encoding) as stream:
             done = 0
             while block := stream.read(min(size, limits.LINE_CHARACTERS)):

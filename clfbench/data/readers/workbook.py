@@ -9,11 +9,11 @@ from typing import Any
 import numpy as np
 
 from clfbench.data.cells import number_text, quoted
-from clfbench.data.readers.contract import Reader
+from clfbench.data.readers.contract import Reader, header_phrase
 from clfbench.data.readers.decimal_mark import find_decimal
 from clfbench.data.readers.extent import check_extent
 from clfbench.data.readers.layout import SAMPLE_ROWS, find_layout
-from clfbench.data.readers.rows import Row
+from clfbench.data.readers.rows import TextRow
 from clfbench.data.readers.stream import DataFile
 from clfbench.data.table import (
     Column,
@@ -104,7 +104,7 @@ def _only_table(grids: dict[str, Grid], file: DataFile) -> dict[str, Grid]:
 
 def _merged_notes(table: FileTable, ranges: list[Any]) -> list[str]:
     """Each range is its first and last (row, column), from 0. A merged title is harmless."""
-    top = table.dialect.header or table.lines[0]
+    top = max(table.dialect.header_lines, default=table.lines[0])
     rows = [first[0] + 1 for first, last in ranges if top <= last[0] + 1]
     if not rows:
         return []
@@ -131,7 +131,7 @@ def _table(file: DataFile, sheet: str, grid: Grid, request: Request) -> FileTabl
     place = f"{file.name}, sheet {quoted(sheet)}, row"
     if not grid:
         raise InputError(f"{file.name}: sheet {quoted(sheet)} is empty.")
-    sample = [Row(at, [_text(cell).strip() for cell in row]) for at, row in grid[:SAMPLE_ROWS]]
+    sample = [TextRow(at, [_text(cell).strip() for cell in row]) for at, row in grid[:SAMPLE_ROWS]]
     layout = find_layout(sample, request, place)
     body = [(at, row) for at, row in grid if at >= layout.first_line]
     if layout.beside < layout.width:
@@ -150,7 +150,7 @@ def _table(file: DataFile, sheet: str, grid: Grid, request: Request) -> FileTabl
     decimal, notes = request.dialect.decimal, layout.notes
     if decimal is None:  # it matters only for numbers that are stored as text
         typed = [
-            Row(at, [cell.strip() if isinstance(cell, str) else "" for cell in row])
+            TextRow(at, [cell.strip() if isinstance(cell, str) else "" for cell in row])
             for at, row in body[:SAMPLE_ROWS]
         ]
         decimal, doubts = find_decimal(typed, numeric, None, place, request.training)
@@ -175,10 +175,9 @@ def _table(file: DataFile, sheet: str, grid: Grid, request: Request) -> FileTabl
 
 
 def _describe(table: FileTable) -> list[str]:
-    header = table.dialect.header
     return [
         f"sheet {' and '.join(map(quoted, table.dialect.sheet))}",
-        f"header on row {int(header)}" if header else "no header",
+        header_phrase(table.dialect, "row"),
     ]
 
 

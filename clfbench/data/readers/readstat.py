@@ -1,0 +1,150 @@
+"""Reading SPSS, Stata and SAS files through pyreadstat, which is the extra `readstat`."""
+
+import io
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from clfbench.data import limits
+from clfbench.data.cells import fold, number_text, quoted, tidy, to_number
+from clfbench.data.readers.contract import Reader, titled
+from clfbench.data.readers.stream import DataFile
+from clfbench.data.schema import listed
+from clfbench.data.table import (
+    Column,
+    Declared,
+    FileTable,
+    Request,
+    as_text,
+    column_names,
+    sorted_text,
+    text_column,
+)
+from clfbench.errors import InputError
+
+_SAS_TRANSPORT = b"HEADER RECORD***"
+_SAS_DATA = bytes(12) + b"\xc2\xea\x81\x60"
+# Before version 13, Stata starts a file with its format's number, the byte order, and a 1.
+_OLD_STATA = tuple(bytes([number, order, 1, 0]) for number in range(104, 116) for order in (1, 2))
+
+
+def _read(title: str, function: str, file: DataFile, request: Request) -> Iterator[FileTable]:
+    frame, facts, notes = _load(title, function, file, request)
+    if frame.empty:
+        raise InputError(f"{file.name}: is empty.")
+    names = column_names(frame.columns, file.name)
+    text, numbers = request.text_columns(names), set(map(fold, request.numbers))
+    columns, categorical, partly_labelled = {}, [], []
+    for key, name in zip(frame.columns, names, strict=True):
+        column = _column(frame[key], facts.readstat_variable_types[key])
+        if labels := _labels(facts.variable_value_labels.get(key, {})):
+            column = _without_missing(column, labels, request.dialect.missing)
+            codes = {code for code in as_text(column).unique().dropna() if code}
+            is_text = name in text or isinstance(column, pd.Categorical)
+            if fold(name) not in numbers and (is_text or codes <= labels.keys()):
+                column = _labelled(as_text(column), labels)
+                categorical += [name] if codes <= labels.keys() else []
+            elif not request.needed and codes & labels.keys():
+                code = min(codes & labels.keys())
+                partly_labelled.append(f"{name}: {code} = {labels[code]}")
+        columns[name] = column
+    if partly_labelled:
+        notes.append(
+            f"{file.name}: columns with a label for only some values are read as numbers: "
+            f"{listed(partly_labelled, 5)}. If such a value means no answer, list it under "
+            "`missing`."
+        )
+    rows, places = np.arange(1, len(frame) + 1), ((0, f"{file.name}, row"),)
+    declared = Declared(categorical=frozenset(categorical))
+    yield FileTable(file.name, columns, rows, request.dialect, places, tuple(notes), declared)
+
+
+def _load(
+    title: str, function: str, file: DataFile, request: Request
+) -> tuple[pd.DataFrame, Any, list[str]]:
+    """Return the rows, in which declared missing values are NaN, the metadata, and any note."""
+    try:
+        import pyreadstat
+    except ImportError as error:
+        raise InputError(
+            f"{file.name}: {title} needs pyreadstat. Install it with: pip install pyreadstat"
+        ) from error
+    with file.open() as stream:
+        content = stream.read()
+    function = "read_xport" if content.startswith(_SAS_TRANSPORT) else function
+    read = partial(getattr(pyreadstat, function), encoding=request.dialect.encoding)
+    catalogs = (file.path.with_suffix(".sas7bcat"), file.path.with_name("formats.sas7bcat"))
+    catalog = next((path for path in catalogs if title == "SAS" and path.is_file()), None)
+    try:
+        facts = read(io.BytesIO(content), metadataonly=True)[1]
+        width = max(1, facts.number_columns)
+        limits.check_count(file.name, width, limits.COLUMNS, "columns")
+        if (facts.number_rows or 0) > 0:
+            limits.check_shape(file.name, facts.number_rows, width)
+            most = 0
+        else:  # the file does not say how many rows it has
+            most = min(limits.ROWS, limits.CELLS // width) + 1
+        frame, facts = read(io.BytesIO(content), row_limit=most)
+        limits.check_shape(file.name, len(frame), width)
+        if catalog:
+            formats = pyreadstat.read_sas7bcat(catalog)[1].value_labels
+            facts.variable_value_labels = {
+                key: formats[name]
+                for key, name in facts.variable_to_label.items()
+                if name in formats
+            }
+    except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, ValueError, OverflowError) as e:
+        raise InputError(
+            f"{file.name}: cannot be read as {title} ({e}). Save it again, or set `encoding` if "
+            "its text is the cause."
+        ) from e
+    notes = [f"{file.name}: value labels are from {quoted(catalog.name)}."] if catalog else []
+    return frame, facts, notes
+
+
+def _column(cells: pd.Series, stored_as: str) -> Column:
+    """Return numbers as numbers, and dates and times as ISO text."""
+    cells = cells.infer_objects()
+    if cells.dtype.kind in "fiu":
+        return cells.to_numpy(np.float32 if stored_as == "float" else np.float64)
+    return text_column("" if pd.isna(cell) else str(cell) for cell in cells)
+
+
+def _labels(declared: Mapping[Any, str]) -> dict[str, str]:
+    """Return each code's label. One that two codes share gets the code too, to keep them apart."""
+    labels = {
+        code if isinstance(code, str) else number_text(code): tidy(label)
+        for code, label in declared.items()
+        if tidy(label)
+    }
+    uses = Counter(map(fold, labels.values()))
+    return {
+        code: label if uses[fold(label)] == 1 else f"{label} ({code})"
+        for code, label in labels.items()
+    }
+
+
+def _labelled(codes: pd.Categorical, labels: dict[str, str]) -> pd.Categorical:
+    return sorted_text([labels.get(code, code) for code in codes.categories], codes.codes)
+
+
+def _without_missing(column: Column, labels: dict[str, str], marks: tuple[str, ...]) -> Column:
+    """Apply the `missing` key, which may give either a code or its label."""
+    codes = [*marks, *(code for code, label in labels.items() if label in marks)]
+    if isinstance(column, pd.Categorical):
+        return column.remove_categories(column.categories.intersection(codes))
+    numbers = [number for code in codes if (number := to_number(code)) is not None]
+    return np.where(np.isin(column, numbers), np.nan, column)
+
+
+def _reader(title: str, function: str, *signatures: bytes) -> Reader:
+    return Reader(partial(_read, title, function), titled(title), signatures, streams=False)
+
+
+SPSS_READER = _reader("SPSS", "read_sav", b"$FL2", b"$FL3")
+STATA_READER = _reader("Stata", "read_dta", b"<stata_dta>", *_OLD_STATA)
+SAS_READER = _reader("SAS", "read_sas7bdat", _SAS_DATA, _SAS_TRANSPORT)
