@@ -34,7 +34,10 @@ def to_categories(table: FileTable, name: str) -> pd.Categorical:
         text = cells.tidy(cell)
         return None if text in missing else text
 
-    column = recode(as_text(table.columns[name]), category)
+    raw = table.columns[name]
+    if isinstance(raw, np.ndarray):
+        raw = _without_marks(table, raw, table.dialect.decimal or ".")
+    column = recode(as_text(raw), category)
     pattern = table.declared.dates.get(name)
     return _declared_dates(table, name, column, pattern) if pattern else column
 
@@ -82,9 +85,19 @@ def to_numbers(
         if words.any():
             raise _stray_word(table, name, column, words, may_retype)
         column = np.array([*parsed, np.nan])[column.codes]
-    # The marks under `missing` were written for the training file.
+    column = _without_marks(table, column, training_decimal or decimal)
+    if (infinite := np.isinf(column)).any():
+        raise InputError(
+            f"{table.place(int(infinite.argmax()))}: column {quoted(name)} holds infinity. "
+            "Correct the cell, or set `missing: [inf]` to read it as a missing number."
+        )
+    return column.astype(np.float64, copy=False)
+
+
+def _without_marks(table: FileTable, column: np.ndarray, decimal: str) -> np.ndarray:
+    """Apply the `missing` key to numbers. `decimal` is that of the file it was written for."""
     readings = (
-        [cells.to_number(marker, mark) for mark in (training_decimal or decimal, ".", ",")]
+        [cells.to_number(marker, mark) for mark in (decimal, ".", ",")]
         for marker in table.dialect.missing
     )
     markers = [next((n for n in numbers if n is not None), None) for numbers in readings]
@@ -92,12 +105,7 @@ def to_numbers(
         markers += [-np.inf] * (np.inf in markers)
         with np.errstate(over="ignore"):  # a mark is rounded as the file's own numbers were
             column = np.where(np.isin(column, np.array(markers, column.dtype)), np.nan, column)
-    if (infinite := np.isinf(column)).any():
-        raise InputError(
-            f"{table.place(int(infinite.argmax()))}: column {quoted(name)} holds infinity. "
-            "Correct the cell, or set `missing: [inf]` to read it as a missing number."
-        )
-    return column.astype(np.float64, copy=False)
+    return column
 
 
 def _stray_word(

@@ -13,9 +13,9 @@ from scipy import sparse
 from clfbench.data import limits
 from clfbench.data.cells import fold, number_text, quoted
 from clfbench.data.labels import LABEL_NAMES
+from clfbench.data.naming import listed
 from clfbench.data.readers.contract import Reader, titled
 from clfbench.data.readers.stream import DataFile
-from clfbench.data.schema import listed
 from clfbench.data.table import (
     Column,
     ColumnIndex,

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from itertools import zip_longest
 
 from clfbench.data.cells import is_missing_number, is_number
+from clfbench.data.naming import listed
 from clfbench.data.readers.header import COLUMNS_JUDGED
 from clfbench.data.readers.rows import TextRow, cells_at
-from clfbench.data.schema import listed
 from clfbench.data.table import Declared
 
 MISSING = ("~", ".", "NA", "nan")

@@ -11,9 +11,9 @@ import pandas as pd
 
 from clfbench.data import limits
 from clfbench.data.cells import fold, number_text, quoted, tidy, to_number
+from clfbench.data.naming import listed
 from clfbench.data.readers.contract import Reader, titled
 from clfbench.data.readers.stream import DataFile
-from clfbench.data.schema import listed
 from clfbench.data.table import (
     Column,
     Declared,

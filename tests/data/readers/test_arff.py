@@ -179,3 +179,42 @@ def test_a_damaged_file_is_read_or_refused_and_never_crashes(content):
             assert str(error).startswith("table.csv")
             outcomes.add(False)
     assert False in outcomes
+
+
+def test_a_question_mark_is_a_value_only_in_quotes_and_if_declared():
+    header = "@relation r\n@attribute u {'?',v}\n@attribute w {v}\n@attribute y {'?',b}\n@data\n"
+    rows = rows_of(load(f"{header}'?',v,'?'\n?,'?',b\nv,v,?\n"))
+    assert rows == [["?", "v", "?"], [None, None, "b"]]
+    dataset = load(header + "{0 ?}\n{2 b}\n")
+    assert (dataset.feature_names[:2], dataset.classes) == (("u=v", "u=?"), ("?", "b"))
+    assert [row[1] for row in rows_of(dataset)] == [1, 0]
+
+
+def dated(pattern, *cells):
+    rows = "".join(f'"{cell}",{at},{"ab"[at % 2]}\n' for at, cell in enumerate(cells))
+    return PLAIN.split("1,a")[0].replace("t\n", f't\n@attribute t date "{pattern}"\n', 1) + rows
+
+
+@pytest.mark.parametrize(
+    ("pattern", "cells"),
+    [
+        ("ddMMyy", ["010224", "300123", "040223"]),
+        ("MM/dd/yyyy", ["03/01/2024", "01/03/2024", "02/02/2024"]),
+        ("yyyy-dd-MM", ["2024-01-03", "2024-03-01", "2024-02-02"]),
+        (
+            "d MMM yy 'at' h:mm a",
+            ["1 May 24 at 1:00 PM", "9 Apr 24 at 2:00 PM", "1 May 24 at 9:00 AM"],
+        ),
+    ],
+)
+def test_dates_are_ordered_by_their_declared_format(pattern, cells):
+    assert load(dated(pattern, *cells), time="t").times.tolist() == [2, 0, 1]
+
+
+@pytest.mark.parametrize(
+    ("pattern", "words"), [("ddMMyy", "line 7: column 't'"), ("wwEEyy", "letter w")]
+)
+def test_a_date_that_cannot_be_read_is_refused_unless_it_is_dropped(pattern, words):
+    content = dated(pattern, "010224", "011324")
+    assert words in refusal(content, time="t")
+    assert rows_of(load(content, drop="t")) == [[0, "a"], [1, "b"]]
