@@ -13,6 +13,7 @@ from clfbench.data.cells import MISSING_TEXT, quoted, tidy
 from clfbench.data.columns import counts_of, holds_numbers
 from clfbench.data.dataset import Dataset, table_checksum
 from clfbench.data.naming import listed
+from clfbench.data.notation import Notation, in_training_notation, notations_of
 from clfbench.data.roles import Roles, find_roles, spelled_columns
 from clfbench.data.row_keys import (
     FileRows,
@@ -35,8 +36,8 @@ def request_for(source: Source, expected: tuple[str, ...] = ()) -> Request:
 
 def assemble(
     source: Source, train: FileTable, read_test: Callable[[Request], FileTable] | None = None
-) -> Dataset:
-    """Make a Dataset. The training file decides the columns' types, and a test file follows."""
+) -> tuple[Dataset, FileRows]:
+    """Make a Dataset, and say where its rows are. The training file decides the columns' types."""
     notes = _as_notes(train.notes)
     roles = find_roles(source, train)
     schema = _schema(train, roles, notes)
@@ -61,10 +62,12 @@ def assemble(
         tested = np.bincount(labels[is_test], minlength=len(classes))
         notes += label_rules.check_test_labels(tables, classes, counts, tested)
 
+    features, notations = _features(schema, tables, rows.kept, notes)
     dataset = Dataset(
         name=source.title,
         positive=_positive(source, classes, counts, train.file, notes),
-        features=_features(schema, tables, rows.kept, notes),
+        features=features,
+        notations=notations,
         feature_names=schema.features,
         labels=labels,
         classes=classes,
@@ -85,7 +88,7 @@ def assemble(
         segments=segments_of(rows, roles.segments) if roles.segments else None,
     )
     about = dict.fromkeys(replace(note, subject=source.title) for note in notes)
-    return replace(dataset, checksum=table_checksum(dataset), notes=tuple(about))
+    return replace(dataset, checksum=table_checksum(dataset), notes=tuple(about)), rows
 
 
 def _as_notes(said: Iterable[str | Note]) -> list[Note]:
@@ -225,18 +228,20 @@ def _check_classes(
 
 def _features(
     schema: Schema, tables: list[FileTable], kept: np.ndarray, notes: list[Note]
-) -> pd.DataFrame | sparse.csr_matrix:
+) -> tuple[pd.DataFrame | sparse.csr_matrix, dict[str, Notation]]:
+    """Return the features of the `kept` rows, and how the training file wrote them."""
     train, *tests = tables
     parts = [schema.features_of(train)]
+    notations = {} if schema.is_sparse else notations_of(train, parts[0])
     for test in tests:
         trained = {
             name: parts[0][name].array[kept[: len(train.lines)]] for name in schema.categorical
         }
         known = {name: cells.categories[counts_of(cells) > 0] for name, cells in trained.items()}
         respeller = Respeller(known, schema.written.decimal)
-        parts.append(schema.features_of(test, respeller))
+        parts.append(schema.features_of(in_training_notation(test, notations), respeller))
         notes += _as_notes(respeller.notes(test.file))
-    return _stack(parts, kept)
+    return _stack(parts, kept), notations
 
 
 def _stack(parts: list, kept: np.ndarray) -> pd.DataFrame | sparse.csr_matrix:

@@ -10,6 +10,7 @@ import pandas as pd
 from scipy import sparse
 
 from clfbench.config.dialect import Dialect
+from clfbench.data.notation import Notation
 from clfbench.notes import Note
 
 
@@ -37,6 +38,13 @@ class Dataset:
     date_orders: Mapping[str, str] = field(default_factory=dict)
     ids: np.ndarray | None = None  # a different text for each row
     segments: pd.DataFrame | None = None  # columns of a few texts (category), with no gaps
+    notations: Mapping[str, Notation] = field(default_factory=dict)  # of the training file
+
+    @property
+    def is_imbalanced(self) -> bool:
+        """Whether one class has 80% of the rows, or ten times another's."""
+        counts = np.bincount(self.labels)
+        return bool(counts.max() >= 0.8 * counts.sum() or counts.max() >= 10 * counts.min())
 
 
 def table_checksum(dataset: Dataset) -> str:

@@ -6,12 +6,13 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 
 from clfbench.config.source import Source, from_settings
 from clfbench.config.suites import card_names
 from clfbench.data.assemble import assemble, request_for
+from clfbench.data.audit import audit
 from clfbench.data.cards import Card, load_card
-from clfbench.data.cautions import cautions, result_warnings
 from clfbench.data.cells import quoted, tidy
 from clfbench.data.columns import recode
 from clfbench.data.dataset import Dataset
@@ -19,7 +20,6 @@ from clfbench.data.locate import Copy, Progress, obtain
 from clfbench.data.readers import describe, read_table
 from clfbench.data.table import Column, FileTable, Request, as_text, join, text_column
 from clfbench.errors import DatasetUnavailableError, InputError, suggest
-from clfbench.notes import Note
 
 
 def source_for(text: str, settings: Iterable[str] = ()) -> Source:
@@ -33,18 +33,24 @@ def source_for(text: str, settings: Iterable[str] = ()) -> Source:
 
 
 def load_dataset(source: Source, progress: Progress | None = None) -> Dataset:
+    """Read a dataset, and add the audit's findings to its notes."""
+    dataset, unused = read_dataset(source, progress)
+    return replace(dataset, notes=(*dataset.notes, *audit(dataset, unused, source.accept)))
+
+
+def read_dataset(
+    source: Source, progress: Progress | None = None
+) -> tuple[Dataset, dict[str, pd.Series]]:
+    """Read a dataset. Also return a file's columns that are neither features nor the label."""
     if source.path is None:
         card = load_card(source.title)
-        return load_copy(card, obtain(card, load_copy, progress), source)
+        return load_copy(card, obtain(card, load_copy, progress), source), {}
     table = read_table(source.path, request_for(source))
     read_test = partial(read_table, source.test_path) if source.test_path else None
-    dataset = assemble(source, table, read_test)
-    found = [
-        *(Note("leak", dataset.name, s, "voids") for s in result_warnings(dataset).values()),
-        *(Note("columns", dataset.name, s, "notice") for s in cautions(dataset)),
-    ]
+    dataset, rows = assemble(source, table, read_test)
     read_as = f"{describe(table)}; label {quoted(dataset.label)}"
-    return replace(dataset, read_as=read_as, notes=(*dataset.notes, *found))
+    unused = set(table.columns) - {*dataset.feature_names, dataset.label}
+    return replace(dataset, read_as=read_as), rows.as_written(sorted(unused))
 
 
 def load_copy(card: Card, copy: Copy, wanted: Source | None = None) -> Dataset:
@@ -93,8 +99,8 @@ def _assemble_card(card: Card, copy: Copy, source: Source) -> Dataset:
 
     request = request_for(source, card.columns)
     if card.files[-1].is_test:
-        return assemble(source, read(copy.paths[:-1], request), partial(read, copy.paths[-1:]))
-    return assemble(source, read(copy.paths, request))
+        return assemble(source, read(copy.paths[:-1], request), partial(read, copy.paths[-1:]))[0]
+    return assemble(source, read(copy.paths, request))[0]
 
 
 def _as_the_card_says(card: Card, table: FileTable) -> FileTable:

@@ -1,10 +1,27 @@
-"""Naming several columns or cells in a message."""
+"""Writing the names of columns and classes into a message or a config."""
 
-from collections.abc import Sequence
+import math
+import re
+from collections.abc import Iterable, Sequence
+
+import yaml
 
 from clfbench.data.cells import quoted
+
+_PLAIN = re.compile(r"[^\W\d_][\w./-]*( [\w./-]+)*")
 
 
 def listed(names: Sequence[str], most: int = 20) -> str:
     more = f" and {len(names) - most:,} more" if len(names) > most else ""
     return ", ".join(map(quoted, names[:most])) + more
+
+
+def yaml_text(value: str) -> str:
+    """Write users' text as one YAML scalar on one line, which every parser reads as that text."""
+    if _PLAIN.fullmatch(value) and yaml.safe_load(value) == value:
+        return value
+    return yaml.safe_dump(value, default_style='"', allow_unicode=True, width=math.inf).rstrip("\n")
+
+
+def yaml_list(values: Iterable[str]) -> str:
+    return f"[{', '.join(map(yaml_text, values))}]"

@@ -1,17 +1,17 @@
 """Reading what the keys `id`, `group` and `segments` say of each row."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
 from clfbench.data import labels
-from clfbench.data.cells import is_missing_number, number_text, quoted, to_number
+from clfbench.data.cells import is_missing_number, is_number, number_text, quoted, to_number
 from clfbench.data.columns import recode, to_categories
 from clfbench.data.spellings import Respeller, equated, merge_spellings
-from clfbench.data.table import ColumnIndex, FileTable, stack_text
+from clfbench.data.table import ColumnIndex, FileTable, as_text, stack_text
 from clfbench.errors import InputError
 from clfbench.notes import Note
 
@@ -41,6 +41,21 @@ class FileRows:
 
     def cells(self, name: str) -> pd.Categorical:
         return stack_text(column_of_each(self.tables, name))[self.kept]
+
+    def as_written(self, names: Sequence[str]) -> dict[str, pd.Series]:
+        """Return those of these columns that every file has: as numbers if they are, or as text."""
+        indexes, columns = [ColumnIndex(table.names) for table in self.tables], {}
+        for name in names:
+            found = [index.named(name) or "" for index in indexes]
+            if not all(found):
+                continue
+            parts = [as_text(t.columns[n]) for t, n in zip(self.tables, found, strict=True)]
+            cells = (stack_text(parts) if parts[1:] else parts[0])[self.kept]
+            column = pd.Series(cells.remove_categories(cells.categories.intersection(["", "?"])))
+            if all(map(is_number, column.cat.categories[:200])):
+                column = pd.to_numeric(column.astype(object), errors="coerce").astype(float)
+            columns[name] = column
+        return columns
 
     def check_filled(self, cells: pd.Categorical, name: str, role: str) -> None:
         if (empty := cells.codes < 0).any():

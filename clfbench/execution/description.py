@@ -6,7 +6,9 @@ import numpy as np
 import pandas as pd
 
 from clfbench.config.experiment import Experiment
+from clfbench.config.method import Method
 from clfbench.config.search import HALVING_ROWS, tuner_name
+from clfbench.data.cells import quoted
 from clfbench.data.dataset import Dataset
 from clfbench.evaluation.preflight import Checked
 from clfbench.evaluation.splits import Split, notes_on_splits, splitter_for
@@ -19,7 +21,6 @@ def describe_dataset(
     experiment: Experiment, dataset: Dataset, splits: list[Split], checks: list[Checked]
 ) -> DatasetInfo:
     name, splitter = splitter_for(dataset, experiment.protocol)
-    share, duplicates = _duplicates(dataset, splits)
     sentences = {
         "encoding": _encoding_notes(experiment, dataset, checks),
         "search": _search_notes(experiment, splits),
@@ -27,6 +28,7 @@ def describe_dataset(
     }
     findings = [
         *dataset.notes,
+        *_imbalance_notes(experiment, dataset),
         *(
             each if isinstance(each, Note) else Note(kind, dataset.name, each)
             for kind, said in sentences.items()
@@ -34,20 +36,44 @@ def describe_dataset(
         ),
         *notes_on_splits(dataset, experiment.protocol, splits),
     ]
-    if share:
-        weight = "voids" if share >= 0.05 else "detail"
-        findings.append(Note("duplicates", dataset.name, duplicates, weight))
     return DatasetInfo(
         checksum=dataset.checksum,
         classes=list(dataset.classes),
         class_counts=np.bincount(dataset.labels, minlength=len(dataset.classes)).tolist(),
         positive=dataset.positive,
+        ordered=dataset.ordered,
         feature_names=list(dataset.feature_names),
         split=name,
         dependence=splitter.dependence,
         n_splits=len(splits),
         findings=list(dict.fromkeys(findings)),
     )
+
+
+def _imbalance_notes(experiment: Experiment, dataset: Dataset) -> Iterator[Note]:
+    """Give the part of the advice on imbalanced classes that the config does not follow yet."""
+    first = experiment.metrics[0].name
+    if not dataset.is_imbalanced or first not in ("accuracy", "balanced_accuracy"):
+        return
+    advice = ["put `balanced_accuracy` first in `metrics`"] if first == "accuracy" else []
+    if not any(map(_favours_rare_classes, experiment.methods)):
+        advice.append("set `threshold: balanced`")
+    if advice:
+        counts, classes = np.bincount(dataset.labels), dataset.classes
+        sentence = (
+            f"the classes are imbalanced: {quoted(classes[counts.argmax()])} has {counts.max():,} "
+            f"of {counts.sum():,} rows, and {quoted(classes[counts.argmin()])} has "
+            f"{counts.min():,}. So that a rare class is not neglected, {' and '.join(advice)}."
+        )
+        # A card is a public benchmark, whose published scores are mostly accuracies.
+        is_card = experiment.source_named(dataset.name).path is None
+        yield Note("imbalance", dataset.name, sentence, "detail" if is_card else "notice")
+
+
+def _favours_rare_classes(method: Method) -> bool:
+    weighs = {"class_weight", "scale_pos_weight"} & method.classifier.resolved().keys()
+    resamples = any(step.name.startswith("imblearn.") for step in method.preprocess)
+    return bool(method.threshold or weighs or resamples)
 
 
 def _encoding_notes(
@@ -82,21 +108,3 @@ def _search_notes(experiment: Experiment, splits: list[Split]) -> Iterator[str]:
             f"with over {HALVING_ROWS:,} training rows, tuning uses successive halving; "
             "`protocol: {search: grid}` tries every point on all rows"
         )
-
-
-def _duplicates(dataset: Dataset, splits: list[Split]) -> tuple[float, str]:
-    kinds = _row_kinds(dataset)
-    share = float(np.mean([np.isin(kinds[s.test], kinds[s.train]).mean() for s in splits[:20]]))
-    amount = f"{share:.1%}" if share >= 0.001 else "under 0.1%"
-    return share, (
-        f"{amount} of test rows have a duplicate among the training rows, which flatters "
-        "methods that memorise"
-    )
-
-
-def _row_kinds(dataset: Dataset) -> np.ndarray:
-    """A number for each row, equal for rows with equal features."""
-    X = dataset.features
-    if isinstance(X, pd.DataFrame):
-        return pd.factorize(pd.util.hash_pandas_object(X, index=False))[0]
-    return pd.factorize(X @ np.random.RandomState(0).random_sample(X.shape[1]))[0]

@@ -11,8 +11,9 @@ from clfbench.config.load import load_experiment
 from clfbench.config.source import Source
 from clfbench.data.cells import fold
 from clfbench.data.load import load_dataset
-from clfbench.data.starter import starter_config, starter_methods
 from clfbench.execution.plan import make_plan
+from clfbench.execution.starter import Starter, starter_methods
+from clfbench.execution.starter_config import starter_config
 
 RANDOM = np.random.default_rng(0)
 KINDS = np.array(["no", "yes"])[np.arange(40) % 2]
@@ -36,15 +37,23 @@ FILES = {
     [
         ("dense", ["logistic", "svm", "random_forest", "boosting"]),
         ("sparse", ["logistic", "svm", "random_forest"]),
-        ("names", ["logistic", "svm"]),
+        ("names", ["logistic", "svm", "random_forest", "boosting"]),
     ],
 )
+@pytest.mark.slow
 def test_the_starter_runs_as_written(cli, kind, methods):
     assert cli("init", save(FILES[kind], "mine.txt")).code == 0
-    quickly = ["--set", "protocol.trials=1", "--set", "protocol.budget=2"]
+    quickly = [
+        "--set",
+        "protocol.trials=1",
+        "--set",
+        "protocol.folds=2",
+        "--set",
+        "protocol.budget=2",
+    ]
     done = cli("run", "mine.yaml", *quickly, "--set", "protocol.search=random", "--jobs", "1")
     assert done.code == 0, done.err
-    assert pd.read_csv("results/mine/trials.csv")["method"].tolist() == methods
+    assert pd.read_csv("results/mine/trials.csv")["method"].unique().tolist() == methods
 
 
 def test_the_reading_choices_are_written_in_and_the_id_is_dropped(cli):
@@ -101,7 +110,9 @@ def test_users_text_comes_back_from_the_config(texts):
     path = save('"the only feature","{}"\n1,"{}"\n2,"{}"\n'.format(*texts))
     source = Source(path=path, header=1, separator=",", merge_labels=False)
     dataset = load_dataset(source)
-    save(starter_config(source, dataset, Path("table.yaml")), "table.yaml")
+    save(
+        starter_config(Starter(source, dataset, ["logistic"], {}), Path("table.yaml")), "table.yaml"
+    )
     [written] = load_experiment("table.yaml").datasets
     assert (written.label, written.positive) == (dataset.label, dataset.positive)
 
@@ -116,11 +127,11 @@ def visits(name, ids):
 @pytest.mark.parametrize(
     ("name", "ids"),
     [
-        ("subject_id", [at % 10_000 for at in range(15_000)]),
-        ("subject_id", [min(at, 10_000) for at in range(15_000)]),
+        ("subject_id", [at % 4200 for at in range(6000)]),
+        ("subject_id", [min(at, 4200) for at in range(6000)]),
         ("subject_id", [f"s{at % 97}" for at in range(100)]),
         ("subject_id", [at // 5 for at in range(100)]),
-        ("subject", [at % 10_000 for at in range(15_000)]),
+        ("subject", [at % 4200 for at in range(6000)]),
         ("subject", [f"s{at % 70}" for at in range(100)]),
     ],
 )
@@ -131,12 +142,12 @@ def test_repeated_ids_are_written_as_the_group(cli, name, ids):
     assert len(set(load_dataset(source).groups)) == len(set(ids))
 
 
-def test_a_group_that_would_be_refused_is_left_as_a_comment_that_says_why(cli):
+def test_a_group_that_would_be_refused_is_not_written_and_a_note_says_why(cli):
     ids = [at // 5 for at in range(100)]
-    cli("init", save(visits("subject_id", [*ids, ""]), "gap.csv"))
-    cli("init", save(visits("subject_id", ids), "both.csv"), "--set", "test_path=both.csv")
-    for config, words in [("gap.yaml", "every row"), ("both.yaml", "in both files")]:
-        assert words in Path(config).read_text()
+    gap = cli("init", save(visits("subject_id", [*ids, ""]), "gap.csv"))
+    both = cli("init", save(visits("subject_id", ids), "both.csv"), "--set", "test_path=both.csv")
+    for config, said, words in [("gap.yaml", gap, "every row"), ("both.yaml", both, "is also in")]:
+        assert words in said.err
         assert load_dataset(load_experiment(config).datasets[0]).groups is None
 
 
@@ -168,23 +179,78 @@ def test_a_column_that_is_named_like_a_label_and_holds_classes_is_the_label(cli,
     assert load(Path("table.csv")).label == names.get("on", "on")
 
 
-def test_imbalanced_classes_get_their_metric_and_weights(cli):
-    plan, _ = planned(cli, TABLE.assign(on=np.where(np.arange(40) % 8, "no", "yes")))
+def test_imbalanced_classes_move_the_decision_and_the_advice_is_not_repeated(cli):
+    plan, said = planned(cli, TABLE.assign(on=np.where(np.arange(40) % 8, "no", "yes")))
     assert plan.experiment.metrics[0].name == "balanced_accuracy"
-    weights = [method.classifier.params["class_weight"] for method in plan.experiment.methods]
-    assert weights == ["balanced"] * 4
+    assert {method.threshold.kind for method in plan.experiment.methods} == {"balanced"}
+    assert not any(
+        method.classifier.params.get("class_weight") for method in plan.experiment.methods
+    )
+    assert "imbalanced" not in said + "".join(plan.run.datasets["table"].notes)
 
 
-def test_a_date_is_offered_as_the_time_and_the_offer_works(cli):
+def test_the_note_on_imbalance_gives_the_advice_that_is_still_open():
+    path = save(TABLE.assign(on=np.where(np.arange(40) % 8, "no", "yes")).to_csv(index=False))
+
+    def advice(**keys):
+        config = {"dataset": {"path": str(path)}, "classifier": "logistic", **keys}
+        findings = make_plan(load_experiment(config)).run.datasets["table"].findings
+        said = "".join(note.sentence for note in findings if note.kind == "imbalance")
+        return [word for word in ("35 of 40", "balanced_accuracy", "threshold") if word in said]
+
+    assert advice() == ["35 of 40", "balanced_accuracy", "threshold"]
+    assert advice(metrics=["balanced_accuracy"]) == ["35 of 40", "threshold"]
+    assert advice(threshold=0.2) == ["35 of 40", "balanced_accuracy"]
+    assert advice(metrics=["roc_auc"]) == []
+
+
+def test_dates_are_features_and_are_offered_as_the_time(cli):
     plan, _ = planned(cli, TABLE.assign(town=pd.date_range("2024-01-01", periods=40)))
-    assert plan.datasets[0].feature_names == ("Größe",)
-    save(Path("table.yaml").read_text("utf-8").replace("# time:", "time:"), "table.yaml")
+    assert plan.experiment.datasets[0].dates == ("town",)
+    written = Path("table.yaml").read_text("utf-8")
+    assert "uncomment this and remove folds" in written
+    save(written.replace("# time:", "time:").replace("folds: 5, ", ""), "table.yaml")
     assert make_plan(load_experiment("table.yaml")).datasets[0].times.tolist() == [*range(40)]
 
 
-def test_dates_in_doubt_are_offered_with_the_reason(cli):
-    planned(cli, TABLE.assign(town=[f"{1 + at % 7}/{1 + at % 5}/2024" for at in range(40)]))
-    assert "which part is the day" in Path("table.yaml").read_text("utf-8")
+def test_dates_in_doubt_are_dropped_with_the_reason(cli):
+    dates = [f"{1 + at % 7}/{1 + at % 5}/2024" for at in range(40)]
+    plan, said = planned(cli, TABLE.assign(town=dates))
+    assert "no other row settles it" in said
+    assert plan.datasets[0].feature_names == ("Größe",)
+
+
+def test_free_text_is_told_from_ids(cli):
+    words = np.array(["late", "parcel", "refund", "3", "broken", "thanks"])
+    table = TABLE.assign(
+        subject=[" ".join(RANDOM.choice(words, 5)) for _ in range(40)],
+        name=[chr(0x4E00 + at) + "明" for at in range(40)],
+        ticket=[f"T-{7919 * at:06x}" for at in range(40)],
+    )
+    plan, said = planned(cli, table, "label=on")
+    [source] = plan.experiment.datasets
+    assert (source.text, source.drop, "note" in said) == (
+        ("subject", "name"),
+        ("id", "ticket"),
+        False,
+    )
+
+
+def test_a_part_of_an_id_is_written_as_the_group(cli):
+    animal = np.arange(120) // 4
+    measures = RANDOM.normal(size=(30, 3))[animal] + RANDOM.normal(0, 0.1, (120, 3))
+    table = pd.DataFrame(measures, columns=[*"abc"]).assign(
+        tag=[f"{400 + each}_{at % 4}" for at, each in enumerate(animal)], y=animal % 2
+    )
+    plan, said = planned(cli, table)
+    assert (plan.datasets[0].groups.tolist(), "note" in said) == (animal.tolist(), False)
+
+
+@pytest.mark.parametrize(("rows", "splits"), [(40, (3, 5)), (1200, (5, None))])
+def test_a_small_table_gets_repeated_folds(cli, rows, splits):
+    table = pd.DataFrame({"x": RANDOM.normal(size=rows), "y": np.arange(rows) % 2})
+    protocol = planned(cli, table)[0].experiment.protocol
+    assert (protocol.trials, protocol.folds) == splits
 
 
 def test_the_trials_are_as_many_as_the_table_allows(cli):

@@ -1,0 +1,95 @@
+"""Telling ids, dates and free text from ordinary columns."""
+
+import re
+from collections.abc import Iterator, Mapping
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from clfbench.data.audit.finding import Finding
+from clfbench.data.naming import listed
+
+# An "id" may be shared by several rows.
+Kind = Literal["id", "date", "text"]
+
+_FEWEST_ROWS = 20
+_TEXTS_SAMPLED = 200
+_NUMBERS_SAMPLED = 4000
+_MOST_CATEGORIES = 1000  # that are worth a column each
+_ID_NAME = re.compile(
+    r"(?i:(^|[\W_])(id|uuid|index|nr|no|编号|序号)\W?$|^unnamed|^(subject|patient|participant)\W?$)"
+    r"|[a-z](ID|Id)$"
+)
+_CODE = re.compile(r"(?a)[\w./#:-]*[0-9][\w./#:-]*")
+_DATE = re.compile(
+    r"(\d{4}[-/.年]\d\d?[-/.月]\d\d?日?|\d\d?[-/.]\d\d?[-/.]\d\d(\d\d)?|\d{4}-[01]\d"
+    r"|\d\d?[- ][^\W\d]{3,9}\.?[- ]\d\d(\d\d)?|[^\W\d]{3,9}\.? \d\d?,? \d{4})([T ,]+\d\d?:\d\d.*)?"
+)
+_ADVICE: dict[Kind, tuple[str, str]] = {
+    "id": ("an id", "List it under `drop`."),
+    "text": ("free text", "List it under `text`, so that its words are the features."),
+    "date": (
+        "dates",
+        "List it under `dates` to use its weekday and month, or name it as the `time`, so that "
+        "every split tests on later rows.",
+    ),
+}
+
+
+def misused_columns(kinds: Mapping[str, Kind]) -> Iterator[Finding]:
+    for kind, (looks, remedy) in _ADVICE.items():
+        if names := tuple(name for name in kinds if kinds[name] == kind):
+            fact = f"a column looks like {looks}, but is an ordinary feature: {listed(names, 5)}"
+            yield Finding("columns", names, fact, remedy, "notice")
+
+
+def kinds_of(features: pd.DataFrame | sparse.csr_matrix) -> dict[str, Kind]:
+    """Find the columns of numbers or categories that seem to be something else."""
+    if not isinstance(features, pd.DataFrame):
+        return {}
+    found = {str(name): kind_of(str(name), column) for name, column in features.items()}
+    return {name: kind for name, kind in found.items() if kind}
+
+
+def kind_of(name: str, column: pd.Series) -> Kind | None:
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        return _kind_of_texts(name, column.cat.categories, column.count())
+    return _kind_of_numbers(name, column.to_numpy()) if column.dtype.kind == "f" else None
+
+
+def _kind_of_texts(name: str, texts: pd.Index, rows: int) -> Kind | None:
+    sample = texts[:: 1 + len(texts) // _TEXTS_SAMPLED].tolist()
+
+    def mostly(pattern: re.Pattern[str]) -> bool:
+        return sum(bool(pattern.fullmatch(text)) for text in sample) >= 0.9 * len(sample)
+
+    if not sample:
+        return None
+    if mostly(_DATE):
+        return "date"
+    seldom_repeats = len(texts) > rows / 2
+    is_sentences = np.mean([text.count(" ") for text in sample]) >= 2
+    if _ID_NAME.search(name) and not is_sentences and (len(texts) > 10 or len(texts) >= 0.9 * rows):
+        # A subject may be a person, or the first line of a message.
+        return "id" if mostly(_CODE) or name.lower() != "subject" else None
+    if seldom_repeats and rows >= _FEWEST_ROWS:
+        return "id" if mostly(_CODE) else "text"
+    return "text" if len(texts) > (50 if is_sentences else _MOST_CATEGORIES) else None
+
+
+def _kind_of_numbers(name: str, column: np.ndarray) -> Kind | None:
+    values = column[:_NUMBERS_SAMPLED]
+    values = values[~np.isnan(values)]
+    if not len(values) or (values != np.floor(values)).any():
+        return None
+    in_calendar = (values >= 19000101) & (values < 21000101) & (values % 10000 <= 1231)
+    if (in_calendar & (values % 100 <= 31)).all():
+        return "date"
+    rows, distinct = len(values), len(np.unique(values))
+    if _ID_NAME.search(name):
+        return "id" if distinct > 10 or distinct >= 0.9 * rows else None
+    # Whole numbers may be measurements, unless they run on with few gaps or only ever rise.
+    counts_rows = np.ptp(values) <= 1.2 * rows or (np.diff(values) > 0).all()
+    return "id" if rows >= _FEWEST_ROWS and distinct >= 0.9 * rows and counts_rows else None

@@ -1,0 +1,249 @@
+"""Finding columns that give the label away.
+
+A few columns are a leak if a short rule on them is all but never wrong. Unless the rule is exact,
+the other columns must also do far worse: a class that is simply easy is not given away.
+"""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+import pandas as pd
+from scipy.special import entr
+
+from clfbench.data.audit.finding import Finding
+from clfbench.data.audit.samples import columns_at
+from clfbench.data.cells import quoted
+from clfbench.data.dataset import Dataset
+from clfbench.data.naming import listed, yaml_list
+from clfbench.notes import Weight
+
+_CELLS_SAMPLED, _FEWEST_SAMPLED, _MOST_SAMPLED = 400_000, 2000, 20_000
+_FEWEST_ROWS = 10  # in a class, and outside it
+_FEWEST_OF_A_VALUE = 5  # rows; rarer values count as one value
+_MOST_VALUES = 50
+_MOST_CLASSES = 10  # among more, one class hardly moves a score
+_MOST_PAIRED = 20  # columns, of which every pair is tried
+# A rule may err in this share of all rows, and in this share of those outside the largest class.
+_WRONG_OF_ALL, _WRONG_OF_RARER = 0.015, 0.15
+_EXACT = 0.005  # of the rows outside the largest class
+
+
+@dataclass(frozen=True, eq=False)
+class _Rule:
+    """Some columns that predict `target`, which is the label or whether it is one class."""
+
+    columns: tuple[str, ...]
+    target: np.ndarray
+    errors: int
+    of_class: str = ""
+    is_exact: bool = False  # and a matter of values, not of measurements
+
+
+def leaks(dataset: Dataset, skip: Collection[str]) -> Iterator[Finding]:
+    rows = _separate_rows(dataset)
+    columns, labels = columns_at(dataset, rows, skip), dataset.labels[rows]
+    if _rarer(labels) < _FEWEST_ROWS:
+        return
+    values = {name: _common_values(column) for name, column in columns.items()}
+    values = {name: codes for name, codes in values.items() if codes.any()}
+
+    alone = [*_by_one_column(values, labels), *_by_order(columns, labels)]
+    named = {name for rule in alone for name in rule.columns}
+    others = {name: codes for name, codes in values.items() if name not in named}
+    of_a_class = list(_of_one_class(others, labels, dataset.classes))
+    together = _by_several_columns(others, labels) if len(columns) > 2 else None
+    if together:  # the last of a set of flags adds nothing to the rule, but must go too
+        flags = (rule.columns[0] for rule in of_a_class if others[rule.columns[0]].max() == 1)
+        spelling = {*together.columns, *flags}
+        spelled = tuple(name for name in columns if name in spelling)
+        together = _Rule(spelled, labels, together.errors, is_exact=together.is_exact)
+
+    if names := _standing_out(alone, columns, values):
+        yield _finding(names, "a column gives the label away on its own")
+    if together and (names := _standing_out([together], columns, values)):
+        yield _finding(names, "these columns together spell out the label")
+        of_a_class = [rule for rule in of_a_class if rule.columns[0] not in names]
+    for name in dict.fromkeys(rule.of_class for rule in of_a_class):
+        rules = [rule for rule in of_a_class if rule.of_class == name]
+        # Among several classes, one that many columns mark is just unlike the others.
+        is_distinct = len(rules) > 2 and len(dataset.classes) > 2
+        if not is_distinct and (names := _standing_out(rules, columns, values)):
+            weight: Weight = "voids" if len(dataset.classes) <= _MOST_CLASSES else "notice"
+            yield _finding(names, f"a column gives the class {quoted(name)} away", weight)
+
+
+def _separate_rows(dataset: Dataset) -> np.ndarray:
+    """Draw the rows to look at. A group that has one label counts as one row."""
+    most = np.clip(_CELLS_SAMPLED // len(dataset.feature_names), _FEWEST_SAMPLED, _MOST_SAMPLED)
+    rows = np.random.default_rng(0).permutation(len(dataset.labels))[:most]
+    if dataset.groups is not None:
+        groups = dataset.groups[rows]
+        firsts = np.unique(groups, return_index=True)[1]
+        if len(np.unique(_joined(groups, dataset.labels[rows]))) < 1.5 * len(firsts):
+            return rows[np.sort(firsts)]
+    return rows
+
+
+def _finding(names: tuple[str, ...], fact: str, weight: Weight = "voids") -> Finding:
+    remedy = (
+        f"If that would not be known for a new row, set `drop: {yaml_list(names[:50])}`. "
+        "If it would, list the same under `accept`."
+    )
+    return Finding("leak", names, f"{fact}: {listed(names, 5)}", remedy, weight)
+
+
+def _common_values(column: pd.Series) -> np.ndarray:
+    """Number a column's common values from 0. A gap is a value, and all rare values are one."""
+    codes = pd.factorize(column, use_na_sentinel=False)[0]
+    counts = np.bincount(codes)
+    common = np.flatnonzero(counts >= _FEWEST_OF_A_VALUE)
+    common = common[np.argsort(-counts[common], kind="stable")[:_MOST_VALUES]]
+    numbers = np.full(len(counts), len(common))
+    numbers[common] = np.arange(len(common))
+    return numbers[codes]
+
+
+def _crossed(codes: np.ndarray, target: np.ndarray) -> np.ndarray:
+    """Count the rows of each class, in one line for each code that some row has."""
+    width = target.max() + 1
+    counts = np.bincount(codes * width + target, minlength=(codes.max() + 1) * width)
+    counts = counts.reshape(-1, width)
+    return counts[counts.any(axis=1)]
+
+
+def _errors(counts: np.ndarray) -> int:
+    """Count the rows that their code's commonest class gets wrong. A lone row is one of them."""
+    sizes = counts.sum(axis=1)
+    return int((sizes - counts.max(axis=1)).sum() + (sizes == 1).sum())
+
+
+def _rarer(target: np.ndarray) -> int:
+    return int(len(target) - np.bincount(target).max())
+
+
+def _allowed(rows: int, rarer: int) -> float:
+    return min(_WRONG_OF_ALL * rows, _WRONG_OF_RARER * rarer)
+
+
+def _label_rule(names: tuple[str, ...], codes: np.ndarray, labels: np.ndarray) -> _Rule | None:
+    errors, rarer = _errors(_crossed(codes, labels)), _rarer(labels)
+    if errors > _allowed(len(labels), rarer):
+        return None
+    return _Rule(names, labels, errors, is_exact=errors <= _EXACT * rarer)
+
+
+def _by_one_column(values: dict[str, np.ndarray], labels: np.ndarray) -> Iterator[_Rule]:
+    yield from filter(None, (_label_rule((name,), codes, labels) for name, codes in values.items()))
+
+
+def _by_order(columns: dict[str, pd.Series], labels: np.ndarray) -> Iterator[_Rule]:
+    """Find the numbers and dates along which, once sorted, the label hardly ever changes."""
+    classes, rarer = len(np.unique(labels)), _rarer(labels)
+    for name, column in columns.items():
+        if column.dtype.kind not in "fM":
+            continue
+        ends = np.flatnonzero(np.diff(labels[np.argsort(column.to_numpy(), kind="stable")]))
+        errors = (len(ends) + 2 - classes) // 2  # a stray row makes two changes
+        if errors > _allowed(len(labels), rarer) or len(ends) >= rarer / 2:
+            continue
+        # An honest measurement errs too, but only where two classes meet.
+        runs = np.sort(np.diff([-1, *ends, len(labels) - 1]))
+        if errors <= _EXACT * rarer / 2 or runs[-classes:].sum() < 0.8 * len(labels):
+            yield _Rule((name,), labels, errors)
+
+
+def _of_one_class(
+    values: dict[str, np.ndarray], labels: np.ndarray, classes: tuple[str, ...]
+) -> Iterator[_Rule]:
+    """Find the columns with one value that is all but the same as one class, or as all others."""
+    sizes = np.bincount(labels)
+    rarer = np.minimum(sizes, len(labels) - sizes)
+    allowed = np.where(rarer >= _FEWEST_ROWS, [_allowed(len(labels), each) for each in rarer], -1)
+    for name, codes in values.items():
+        counts = _crossed(codes, labels)
+        differing = counts.sum(axis=1, keepdims=True) + sizes - 2 * counts
+        errors = np.minimum(differing, len(labels) - differing).min(axis=0)
+        for at in np.flatnonzero(errors <= allowed):
+            yield _Rule((name,), (labels == at).astype(np.int64), errors[at], classes[at])
+
+
+def _by_several_columns(values: dict[str, np.ndarray], labels: np.ndarray) -> _Rule | None:
+    """Find a few columns whose values, taken together, give the label."""
+    if rule := _grown(values, labels):
+        return rule
+    # Neither of a pair need say anything alone, as when the label is whether two scores differ.
+    fewest = sorted(values, key=lambda name: values[name].max())[:_MOST_PAIRED]
+    for one, other in combinations(fewest, 2):
+        rule = _label_rule((one, other), _joined(values[one], values[other]), labels)
+        if rule and rule.is_exact:
+            return rule
+    return None
+
+
+def _grown(values: dict[str, np.ndarray], labels: np.ndarray) -> _Rule | None:
+    """Add the column with the best gain ratio, while the rule has few cases for its classes."""
+    most_cases = 2 * labels.max() + 10
+    candidates = {name: codes for name, codes in values.items() if codes.max() < most_cases / 2}
+    chosen: tuple[str, ...] = ()
+    cases = np.zeros_like(labels)
+    while candidates:
+        before, ratios = _entropies(_crossed(cases, labels)), {}
+        for name, codes in candidates.items():
+            counts = _crossed(_joined(cases, codes), labels)
+            of_cases, of_label = _entropies(counts) - before
+            if len(counts) <= most_cases and -of_label * len(labels) >= _FEWEST_OF_A_VALUE:
+                ratios[name] = -of_label / of_cases
+        if not ratios:
+            return None
+        ranked = sorted(ratios, key=ratios.__getitem__, reverse=True)
+        chosen += (ranked[0],)
+        cases = pd.factorize(_joined(cases, candidates[ranked[0]]))[0]
+        candidates = {name: candidates[name] for name in ranked[1 : 2 * most_cases]}
+        if rule := _label_rule(chosen, cases, labels):
+            return rule
+    return None
+
+
+def _joined(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    return first * (second.max() + 1) + second
+
+
+def _entropies(counts: np.ndarray) -> np.ndarray:
+    """Return the entropy of the cases, and that of the label once the case is known."""
+    shares = counts / counts.sum()
+    of_cases = entr(shares.sum(axis=1)).sum()
+    return np.array([of_cases, entr(shares).sum() - of_cases])
+
+
+def _standing_out(
+    rules: list[_Rule], columns: dict[str, pd.Series], values: dict[str, np.ndarray]
+) -> tuple[str, ...]:
+    """Name the columns of the rules that are exact, or that the other columns cannot approach."""
+    if not all(rule.is_exact for rule in rules):
+        named = {name for rule in rules for name in rule.columns}
+        others = {name: column for name, column in columns.items() if name not in named}
+        without = _linear_errors(others, values, rules[0].target)
+        rules = [rule for rule in rules if rule.is_exact or without >= 2 * rule.errors + 4]
+    return tuple(dict.fromkeys(name for rule in rules for name in rule.columns))
+
+
+def _linear_errors(
+    columns: dict[str, pd.Series], values: dict[str, np.ndarray], target: np.ndarray
+) -> float:
+    """Count the errors of ridge regression on these columns, with each row left out in turn."""
+    rows = min(len(target), 4000)
+    parts = [np.ones((rows, 1))]
+    for name, column in columns.items():
+        if column.dtype.kind == "f":
+            numbers = column.iloc[:rows]
+            scaled = ((numbers - numbers.mean()) / numbers.std()).clip(-4, 4).fillna(0)
+            parts.append(scaled.to_numpy()[:, None])
+        elif name in values:
+            parts.append(np.eye(values[name].max() + 1)[values[name][:rows]])
+    X, wanted = np.hstack(parts)[:, :300], np.eye(target.max() + 1)[target[:rows]]
+    solved = np.linalg.solve(X.T @ X + 0.1 * np.eye(X.shape[1]), X.T)
+    leverage = np.einsum("ij,ji->i", X, solved)[:, None]
+    left_out = wanted - (wanted - X @ (solved @ wanted)) / (1 - leverage)
+    return float((left_out.argmax(axis=1) != target[:rows]).mean() * len(target))

@@ -1,0 +1,198 @@
+"""Choosing the keys that `clfbench init` writes. Each choice is tried, so that the config runs."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import pandas as pd
+
+from clfbench.config.experiment import Protocol
+from clfbench.config.source import Source
+from clfbench.data.assemble import request_for
+from clfbench.data.audit.column_kinds import Kind, kinds_of
+from clfbench.data.audit.subjects import find_subjects
+from clfbench.data.cells import quoted
+from clfbench.data.dataset import Dataset
+from clfbench.data.labels import named_label
+from clfbench.data.load import load_dataset, read_dataset
+from clfbench.data.locate import Progress
+from clfbench.data.readers import read_blocks
+from clfbench.data.readers.stream import DataFile
+from clfbench.data.table import ColumnIndex
+from clfbench.errors import InputError
+from clfbench.evaluation.splits import make_splits
+from clfbench.notes import Note
+
+_MOST_ROWS = 5000  # for a first run that ends in minutes
+_MOST_ROWS_FOR_FOLDS, _MOST_COLUMNS_FOR_FOLDS = 1000, 100
+_MOST_ONE_HOT = 10_000  # categories in all
+_DATE_NAME = re.compile(r"(?i)(^|[\W_])(date|datetime|timestamp)($|[\W_])|日期")
+
+Keys = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Starter:
+    source: Source
+    dataset: Dataset  # as `source` gives it
+    methods: list[str]
+    protocol: Keys
+    time_offered: str | None = None  # a date may be a birthday, so it is not made the time
+    notes: list[Note] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class _Proposal:
+    keys: Keys
+    otherwise: Keys = field(default_factory=dict)  # if those keys are refused
+
+
+def choose_starter(source: Source, progress: Progress | None = None) -> Starter:
+    source, notes = _with_named_label(source)
+    dataset, unused = read_dataset(source, progress)
+    proposals = list(_proposals(source, dataset, unused)) if source.path else []
+    try:
+        source, dataset = _tried(_with(source, *(each.keys for each in proposals)), dataset)
+    except InputError:
+        for proposal in proposals:
+            try:
+                source, _ = _tried(_with(source, proposal.keys), dataset)
+            except InputError as error:
+                source = _with(source, proposal.otherwise)
+                sentence = f"`{next(iter(proposal.keys))}` is not written. {error}"
+                notes.append(Note("starter", source.title, sentence, "notice"))
+        dataset = load_dataset(source)
+    try:
+        protocol = _protocol(dataset)
+    except InputError as error:
+        protocol = {"trials": 5}
+        sentence = f"`run` will refuse this table as it is. {error}"
+        notes.append(Note("starter", source.title, sentence, "notice"))
+    is_sparse = not isinstance(dataset.features, pd.DataFrame)
+    methods = starter_methods(len(dataset.labels), len(dataset.feature_names), is_sparse)
+    time = None if source.time else _likely_time(dataset)
+    return Starter(source, dataset, methods, protocol, time, [*notes, *dataset.notes])
+
+
+def starter_methods(rows: int, columns: int, is_sparse: bool) -> list[str]:
+    """List the classifiers that suit a table."""
+    suits = {
+        "logistic": True,
+        "svm": rows <= _MOST_ROWS,  # its time grows with the square of the rows
+        "random_forest": columns <= 2000,  # it tries half of the columns at every split
+        "boosting": not is_sparse,
+    }
+    names = [name for name in suits if suits[name]]
+    return names if names[1:] else [*names, "svm"]
+
+
+def _with_named_label(source: Source) -> tuple[Source, list[Note]]:
+    """Take a column called `class` or the like as the label, in place of the last."""
+    if source.path is None or source.label:
+        return source, []
+    request = replace(request_for(source), streamed=True)
+    table = next(read_blocks(DataFile(source.path, str(source.path)), request))
+    index = ColumnIndex(table.names)
+    taken = {index.get(name) for name in (*request.text, *source.segments)}
+    taken -= {index.get(name) for name in source.categorical}
+    name = named_label(table, taken | table.declared.ignored)
+    if table.declared.label or name is None or name == table.names[-1]:
+        return source, []
+    sentence = (
+        f"{quoted(name)} is taken as the label, for its name, and not the last column, "
+        f"{quoted(table.names[-1])}. Change `label` if that is wrong."
+    )
+    return _with(source, {"label": name}), [Note("starter", source.title, sentence, "notice")]
+
+
+def _proposals(
+    source: Source, dataset: Dataset, unused: Mapping[str, pd.Series]
+) -> Iterator[_Proposal]:
+    """Propose a role for each column that is no ordinary feature."""
+    X = dataset.features
+    if not isinstance(X, pd.DataFrame):
+        return
+    index = ColumnIndex(dataset.columns)
+    settled = {index.get(name) for name in (*source.categorical, *source.accept)}
+    kinds = {name: kind for name, kind in _kinds(X).items() if name not in settled}
+    ids = [
+        name for name in kinds if kinds[name] == "id" and X[name].nunique() > X[name].count() / 2
+    ]
+    if len(ids) == len(dataset.feature_names):  # there is nothing else to learn from
+        kinds = {name: "text" for name in ids if X[name].dtype == "category"}
+        ids = []
+    elif not (source.group or source.time):
+        subjects = find_subjects(replace(dataset, is_test=None), unused)
+        if found := next((each for each in subjects if each.column not in settled), None):
+            keys = {"group": found.column, "group_pattern": found.pattern}
+            yield _Proposal(keys, {"drop": (found.column,)} if found.column in ids else {})
+            kinds.pop(found.column, None)
+    for name, kind in kinds.items():
+        if kind == "date":
+            yield _Proposal({"dates": (name,)}, otherwise={"drop": (name,)})
+        elif kind == "text" or name in ids:
+            yield _Proposal({"text" if kind == "text" else "drop": (name,)})
+
+
+def _kinds(X: pd.DataFrame) -> dict[str, Kind]:
+    """Find each column's kind. If the categories are too many in all, the widest are text."""
+    kinds, total = kinds_of(X), 0
+    types = X.select_dtypes("category").dtypes
+    for count, name in sorted((len(each.categories), str(name)) for name, each in types.items()):
+        total += count if kinds.get(name) is None else 0
+        if total > _MOST_ONE_HOT or (count > 1000 and count <= len(X) / 2):
+            kinds[name] = "date" if kinds.get(name) == "date" else "text"
+    return kinds
+
+
+def _with(source: Source, *changes: Keys) -> Source:
+    """Set some keys. A list of columns is added to the one that is there."""
+    for key, value in (pair for keys in changes for pair in keys.items()):
+        joined = (*getattr(source, key), *value) if isinstance(value, tuple) else value
+        source = source.model_copy(update={key: joined})
+    return source
+
+
+def _tried(source: Source, before: Dataset) -> tuple[Source, Dataset]:
+    """Load the dataset, and check that any new groups leave a way to split it."""
+    dataset = load_dataset(source)
+    if dataset.groups is not None and before.groups is None:
+        _protocol(dataset)
+    return source, dataset
+
+
+def _protocol(dataset: Dataset) -> Keys:
+    """Return the most thorough protocol that is quick, and that the rows allow."""
+    rows = len(dataset.labels)
+    choices: list[Keys] = [{"trials": trials, "test_size": 0.2} for trials in range(5, 0, -1)]
+    is_small = (
+        rows <= _MOST_ROWS_FOR_FOLDS and len(dataset.feature_names) <= _MOST_COLUMNS_FOR_FOLDS
+    )
+    if dataset.is_test is not None:
+        choices = [{}]
+    elif is_small and dataset.times is None:
+        choices.insert(0, {"trials": 3, "folds": 5})
+    sample = {"max_rows": _MOST_ROWS} if rows > 2 * _MOST_ROWS else {}
+    for keys in ({**choice, "seed": 0, **sample} for choice in choices):
+        try:
+            make_splits(dataset, Protocol(**keys))
+        except InputError as error:
+            cause = error
+        else:
+            return keys
+    raise cause
+
+
+def _likely_time(dataset: Dataset) -> str | None:
+    """Find a column that could be the `time`: dates, or numbers named so, with no gap."""
+    X = dataset.features
+    if not isinstance(X, pd.DataFrame):
+        return None
+    numbers = [name for name in X.select_dtypes("number") if _DATE_NAME.search(name)]
+    for name in (*dataset.date_orders, *numbers):
+        column, is_test = X[name], dataset.is_test
+        runs_on = is_test is None or column[is_test].min() >= column[~is_test].max()
+        if runs_on and column.notna().all():
+            return name
+    return None

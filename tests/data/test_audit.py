@@ -1,0 +1,184 @@
+import numpy as np
+import pandas as pd
+import pytest
+import yaml
+from data_files import load, noted, refusal, save
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+ROWS = 400
+RANDOM = np.random.default_rng(0)
+CODES = RANDOM.integers(3, size=ROWS)
+IS_RARE = RANDOM.random(ROWS) < 0.15
+HONEST = pd.DataFrame(
+    {
+        "height": RANDOM.normal(CODES, 0.7),
+        "income": RANDOM.choice(90_000, ROWS, replace=False),
+        "paid": RANDOM.choice(["yes", "no"], ROWS),
+        "rare": (np.arange(ROWS) == 7).astype(int),
+        "y": np.array(["a", "b", "c"])[CODES],
+    }
+)
+CAUSE = np.where(IS_RARE, RANDOM.integers(3, size=ROWS), -1)
+HOME, AWAY = RANDOM.integers(5, size=(2, ROWS))
+SUBJECT = np.arange(ROWS) // 4
+VISITS = pd.DataFrame(
+    RANDOM.normal(size=(100, 4))[SUBJECT] + RANDOM.normal(0, 0.2, (ROWS, 4)), columns=[*"pqrs"]
+).assign(y=RANDOM.choice(["ill", "well"], 100)[SUBJECT])
+
+
+def audited(table=HONEST, **keys):
+    return load(table.to_csv(index=False), label="y", **keys)
+
+
+def told(dataset, weight="voids"):
+    """The kind and sentence of each note of one weight."""
+    return [(note.kind, note.sentence) for note in dataset.notes if note.weight == weight]
+
+
+def test_an_ordinary_table_gets_no_note():
+    assert audited().notes == ()
+
+
+@pytest.mark.parametrize(
+    ("name", "values", "words"),
+    [
+        ("n", RANDOM.permutation(ROWS), "like an id"),
+        ("CustomerID", HONEST["income"], "like an id"),
+        ("code", [f"P{n}" for n in range(ROWS)], "like an id"),
+        ("remark", [f"it came on day {n}" for n in range(ROWS)], "`text`"),
+        ("patient_id", SUBJECT, "`group: patient_id`"),
+        ("seen", [f"{1 + n % 28}/03/2024" for n in range(ROWS)], "`dates`"),
+        ("seen", 20240101 + np.arange(ROWS) % 28, "`dates`"),
+        ("city", RANDOM.choice(["Lyon", "LYON", "Oslo"], ROWS), "kept apart"),
+    ],
+)
+def test_a_misleading_column_is_noted_and_kept_and_voids_nothing(name, values, words):
+    dataset = audited(HONEST.assign(**{name: values}))
+    assert (len(dataset.notes), told(dataset)) == (1, [])
+    assert noted(dataset, words, f"'{name}'")
+    assert name in dataset.feature_names
+
+
+LEAKS = {
+    "a score that the label was cut from": {"score": CODES + RANDOM.random(ROWS)},
+    "the label in other words": {"ward": np.array(["x", "z", "w"])[CODES]},
+    "a flag for each class": {f"is{at}": (at == CODES) * 1 for at in range(3)},
+    "a flag for each cause": {"y": IS_RARE} | {f"why{at}": (at == CAUSE) * 1 for at in range(3)},
+    "two scores": {"y": np.sign(HOME - AWAY), "home": HOME, "away": AWAY},
+    "two flags that differ": {"y": (HOME + AWAY) % 2, "odd": HOME % 2, "even": 1 - AWAY % 2},
+    "one value of a grade": {"grade": np.where((CODES == 1) ^ (np.arange(ROWS) < 3), 9, HOME)},
+    "a gap": {"y": IS_RARE, "refund": np.where(IS_RARE, RANDOM.random(ROWS), np.nan)},
+}
+
+
+@pytest.mark.parametrize("leak", LEAKS)
+def test_a_leak_voids_until_its_columns_are_dropped_or_accepted(leak):
+    table, names = HONEST.assign(**LEAKS[leak]), [name for name in LEAKS[leak] if name != "y"]
+    [(kind, sentence)] = told(audited(table))
+    named = sentence.partition("`drop: [")[2].partition("]")[0]
+    assert (kind, sorted(named.split(", "))) == ("leak", sorted(names))
+    assert not told(audited(table, drop=names))
+    accepted = audited(table, accept=[name.upper() for name in names])
+    assert not told(accepted) + told(accepted, "notice")
+    assert noted(accepted, f"'{names[0]}'", "accepts")
+
+
+def test_a_leak_is_found_in_sparse_data():
+    lines = [f"{code} 1:{RANDOM.random()} 2:{code}\n" for code in CODES]
+    assert noted(load("".join(lines)), "gives the label away on its own: '2'.")
+
+
+@settings(suppress_health_check=[HealthCheck.function_scoped_fixture], max_examples=15)
+@given(st.integers(0, 10**6), st.floats(1, 4.2), st.floats(0.7, 0.96))
+def test_a_strong_honest_feature_is_no_leak(seed, distance, reliability):
+    random = np.random.default_rng(seed)
+    y = random.integers(2, size=1000)
+    test = np.where(random.random(1000) < reliability, y, 1 - y)
+    table = pd.DataFrame({"marker": random.normal(distance * y), "test": test, "y": y})
+    assert not told(audited(table))
+
+
+def test_classes_that_every_measurement_parts_are_no_leak():
+    table = pd.DataFrame(
+        {name: RANDOM.normal(gap * IS_RARE) for name, gap in enumerate([12, 4, 4])}
+    )
+    assert not told(audited(table.rename(columns="m{}".format).assign(y=IS_RARE)))
+
+
+def test_what_each_group_has_of_its_own_is_no_leak():
+    site = np.arange(ROWS) // 20
+    table = HONEST.assign(site=site, altitude=RANDOM.permutation(20)[site] + 0.5, y=site % 2)
+    assert told(audited(table.assign(site=0)))
+    assert not told(audited(table, group="site"))
+
+
+def test_copied_rows_void_until_they_are_accepted_or_in_one_group():
+    table = pd.concat([HONEST, HONEST[:100]]).reset_index(names="origin")
+    [(kind, sentence)] = told(audited(table.drop(columns="origin")))
+    assert (kind, sentence[:17]) == ("duplicates", "40.0% of the rows")
+    assert not told(audited(table.drop(columns="origin"), accept="duplicates"))
+    assert not audited(table, group="origin").notes
+
+
+def test_copies_are_seen_through_a_row_number_and_in_sparse_data():
+    table = pd.concat([HONEST, HONEST[:100]]).assign(id=range(ROWS + 100))
+    assert [kind for kind, _ in told(audited(table))] == ["duplicates"]
+    lines = [f"{code} 1:{RANDOM.random()} {2 + at % 5}:1\n" for at, code in enumerate(HOME % 2)]
+    assert [kind for kind, _ in told(load("".join(lines + lines[:100])))] == ["duplicates"]
+
+
+def test_with_a_test_file_only_copies_of_training_rows_count():
+    train = pd.concat([HONEST[:200], HONEST[:200]])
+    assert not told(audited(train, test_path=save(HONEST[200:].to_csv(index=False), "t.csv")))
+    overlapping = audited(train, test_path=save(HONEST[150:].to_csv(index=False), "t.csv"))
+    assert told(overlapping)[0][1].startswith("20.0% of the test rows")
+
+
+@settings(suppress_health_check=[HealthCheck.function_scoped_fixture], max_examples=20)
+@given(st.integers(0, 10**6), st.integers(1, 7), st.integers(2, 6), st.floats(0.3, 3))
+def test_rows_that_repeat_by_chance_void_nothing(seed, columns, levels, noise):
+    random = np.random.default_rng(seed)
+    trait = random.normal(size=(600, 1))
+    answers = (trait + random.normal(0, noise, (600, columns))).round().clip(0, levels - 1)
+    table = pd.DataFrame(answers).rename(columns="q{}".format)
+    assert not told(audited(table.assign(y=random.normal(trait[:, 0]) > 0)))
+
+
+@pytest.mark.parametrize(
+    "form", ["{s}_{v}", "A-{s}-{v}", "visit{v}.pig{s}", "img_{s}_{v}.png", "P{s}{letter}", "P{s}"]
+)
+@pytest.mark.parametrize("keys", [{}, {"drop": "tag_id"}])
+def test_shared_subjects_void_and_the_line_that_is_given_settles_it(form, keys):
+    tags = [form.format(s=s, v=at % 4, letter="abcd"[at % 4]) for at, s in enumerate(SUBJECT)]
+    table = VISITS.assign(tag_id=tags)
+    [(kind, sentence)] = told(audited(table, **keys))
+    lines = [part for part in sentence.split("`") if part.startswith("group")]
+    settled = audited(table, **keys, **yaml.safe_load("\n".join(lines)))
+    assert (kind, told(settled), settled.groups.tolist()) == ("subjects", [], SUBJECT.tolist())
+
+
+def test_subjects_are_found_under_any_name_and_in_the_id():
+    numbers = RANDOM.choice(9000, 100, replace=False)[SUBJECT]
+    assert [kind for kind, _ in told(audited(VISITS.assign(cow=numbers)))] == ["subjects"]
+    tags = VISITS.assign(tag=[f"{s}_{at}" for at, s in enumerate(SUBJECT)])
+    assert told(audited(tags, id="tag"))
+    assert told(audited(tags, group="tag"))  # each row would be a group of its own
+
+
+def test_a_part_of_an_id_that_unrelated_rows_share_is_no_subject():
+    tags = [f"{s}_{at % 4}" for at, s in enumerate(SUBJECT)]
+    assert audited(HONEST.assign(tag=tags), drop="tag").notes == ()
+
+
+def test_subjects_in_both_the_training_and_the_test_file_void():
+    table = VISITS.assign(tag=[f"{s}_{at % 4}" for at, s in enumerate(SUBJECT)])
+    for is_test, kinds in [(SUBJECT < 30, []), (np.arange(ROWS) % 4 == 0, ["subjects"])]:
+        test = save(table[is_test].to_csv(index=False), "test.csv")
+        assert [k for k, _ in told(audited(table[~is_test], test_path=test, drop="tag"))] == kinds
+
+
+def test_an_accept_that_matches_nothing_does_not_pass_in_silence():
+    [(kind, sentence)] = told(audited(accept="height"), "notice")
+    assert (kind, "'height'" in sentence) == ("accept", True)
+    assert "'duplicates'" in refusal(HONEST.to_csv(index=False), accept="duplicate")
