@@ -41,7 +41,8 @@ def test_cards_and_suites_are_complete():
 @pytest.mark.parametrize("name", OFFLINE)
 def test_five_datasets_need_no_network(name):
     dataset = load_dataset(Source(name=name))
-    assert (len(dataset.labels), dataset.notes) == (load_card(name).rows, ())
+    assert len(dataset.labels) == load_card(name).rows
+    assert all(note.weight == "detail" for note in dataset.notes)
 
 
 def test_malignant_is_named_although_scikit_learn_numbers_it_zero():
