@@ -105,7 +105,7 @@ def execute(
         store.mark_incomplete()
         if options.fresh:
             store.forget_all()
-        records = _reusable(store, distinct)
+        records = reusable(store, distinct)
         reused = len(records)
         report(RunProgress(len(distinct), reused, reused))
 
@@ -146,7 +146,7 @@ def execute(
         return load_results(folder)
 
 
-def _reusable(store: Store, tasks: dict[str, Task]) -> dict[str, Record]:
+def reusable(store: Store, tasks: dict[str, Task]) -> dict[str, Record]:
     """Return the stored trials whose code, as far as they loaded it, is unchanged."""
     records, current = {}, {}
     for key, task in tasks.items():
