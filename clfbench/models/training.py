@@ -93,6 +93,7 @@ class Training:
             missing=self.source.missing,
             decimal=dataset.dialect.decimal if dataset.dialect else None,
             separator=dataset.dialect.separator if dataset.dialect else None,
+            notations=dict(dataset.notations),
             resampled=any(is_sampler(resolve_name(path)) for path in own_steps),
             summaries=summarise(features, pipeline[0].categories_) if is_table else {},
             training_rows=fingerprint_of(features, np.array(dataset.classes, object)[labels]),

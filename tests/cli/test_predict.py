@@ -194,3 +194,15 @@ def test_a_wide_file_is_labelled_whole_across_blocks(train, predict, monkeypatch
     train(text_of(rows[:4], None))
     monkeypatch.setattr(delimited, "BLOCK_CHARACTERS", 2**18)
     assert labels(predict(text_of(rows, None))) == ["a", "b"] * 500
+
+
+@pytest.mark.parametrize(
+    "content", [CLEAN, "predicted,age\na,1\n", b"PK\x03\x04\xff\x00"], ids=brief
+)
+def test_out_replaces_predictions_and_no_other_file(train, predict, content):
+    train()
+    for more in (["--scores", "--keep", "age"], []):
+        assert predict(CLEAN, "--out", "out.csv", *more).code == 0
+    before = save(content, "out.csv").read_bytes()
+    done = predict(CLEAN, "--out", "out.csv")
+    assert (done.code, Path("out.csv").read_bytes()) == (2, before)
