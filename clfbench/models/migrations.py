@@ -12,11 +12,19 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+import numpy as np
+from sklearn.impute import SimpleImputer
 from sklearn.pipeline import Pipeline
+from sklearn.utils import Bunch
 
 from clfbench.data.notation import Notation, truth_pair
+from clfbench.learn.auto.classifier import Bag
+from clfbench.learn.auto.learners import as_arrays
+from clfbench.learn.auto.views import ViewMaker
+from clfbench.learn.baselines.boosting import HistogramBoosting
 from clfbench.learn.calibration import Calibrated
 from clfbench.learn.preprocessing.encoding import Encoder
+from clfbench.learn.trees.ensembles import copy_booster
 from clfbench.models.info import FORMAT_VERSION, ModelInfo
 
 _SCHEMA = "schema.json"  # skops' description of every object in the archive
@@ -37,6 +45,8 @@ MOVED = {
     "weighting.SubspaceWeighting": "preprocessing.weighting.SubspaceWeighting",
 }
 _PREFIX = "clfbench.learn."
+# In format 2 these held scikit-learn's objects, whose classes differ from version to version.
+_HELD_LIBRARY_OBJECTS = {"auto.classifier.AutoClassifier", "baselines.boosting.HistogramBoosting"}
 
 
 def _upgrade_encoder(encoder: Encoder) -> None:
@@ -49,10 +59,49 @@ def _upgrade_calibrated(calibrated: Calibrated) -> None:
         calibrated.classifier = vars(calibrated).pop("svm")
 
 
-# Each changes a loaded object in place, and leaves alone one that is up to date.
+def _upgrade_boosting(boosting: Any) -> None:
+    old = Bunch(**vars(boosting))
+    if "_joined_trees" in old:  # each attribute of all trees, with the place where each tree's ends
+        parts = {name: np.split(a, ends[:-1]) for name, (a, ends) in old._joined_trees.items()}
+        trees = [Bunch(**{n: parts[n][at] for n in parts}) for at in range(len(parts["nodes"]))]
+        step = old.n_trees_per_iteration_
+        old._predictors = [trees[at : at + step] for at in range(0, len(trees), step)]
+    kept = {*boosting.get_params(), "classes_", "n_features_in_", "feature_names_in_"}
+    boosting.__dict__ = {name: value for name, value in old.items() if name in kept}
+    boosting.trees_, boosting.n_iter_ = copy_booster(old), len(old._predictors)
+
+
+def _upgrade_bag(bag: Bag) -> None:
+    for tree in (each.tree_ for model in bag.models for each in getattr(model, "estimators_", [])):
+        tree.update({name: tree.nodes[name] for name in tree.nodes.dtype.names})
+        tree.children_left, tree.children_right = tree.left_child, tree.right_child
+        tree.value = tree["values"]
+    bag.models = [
+        model.trees_ if bag.family == "boosting" else as_arrays(bag.family, model)
+        for model in bag.models
+    ]
+
+
+def _upgrade_imputer(imputer: SimpleImputer) -> None:
+    vars(imputer).setdefault("_fill_dtype", imputer._fit_dtype)  # scikit-learn 1.7 has none
+
+
+def _upgrade_view_maker(maker: ViewMaker) -> None:
+    imputer = vars(maker).pop("imputer")
+    maker.medians = imputer.statistics_ if imputer else np.empty(0)
+    maker.marked = imputer.indicator_.features_ if imputer else np.empty(0, int)
+    for name, value in {"most_plain_codes": 4, "last_code": np.inf}.items():
+        vars(maker).setdefault(name, value)
+
+
+# Each changes a loaded object of format 1 or 2 in place.
 UPGRADES: dict[type, Callable[[Any], None]] = {
+    Bag: _upgrade_bag,
     Calibrated: _upgrade_calibrated,
     Encoder: _upgrade_encoder,
+    HistogramBoosting: _upgrade_boosting,
+    SimpleImputer: _upgrade_imputer,
+    ViewMaker: _upgrade_view_maker,
 }
 
 
@@ -75,7 +124,24 @@ def _upgraded_node(node: dict[str, Any]) -> dict[str, Any]:
     path = f"{node.get('__module__')}.{node.get('__class__')}"
     if path.startswith(_PREFIX) and (moved := MOVED.get(path.removeprefix(_PREFIX))):
         node["__module__"], _, node["__class__"] = (_PREFIX + moved).rpartition(".")
+    if path.removeprefix(_PREFIX) in _HELD_LIBRARY_OBJECTS:
+        return json.loads(json.dumps(node), object_hook=_without_library_class)
     return node
+
+
+def _without_library_class(node: dict[str, Any]) -> dict[str, Any]:
+    """Turn a scikit-learn object into a Bunch of its attributes, and a loss or a call into None."""
+    loader = node.get("__loader__")
+    if loader in ("LossNode", "PartialNode"):
+        return {**_node("builtins.str", "JsonNode"), "content": "null", "is_json": True}
+    if loader in ("ObjectNode", "TreeNode") and node["__module__"].startswith("sklearn."):
+        return node["content"] | _node("sklearn.utils.Bunch", "DictNode")
+    return node
+
+
+def _node(path: str, loader: str) -> dict[str, str]:
+    module, _, name = path.rpartition(".")
+    return {"__module__": module, "__class__": name, "__loader__": loader}
 
 
 def upgraded_model(info: ModelInfo, pipeline: Pipeline) -> ModelInfo:
@@ -85,7 +151,7 @@ def upgraded_model(info: ModelInfo, pipeline: Pipeline) -> ModelInfo:
     """
     if info.format_version == FORMAT_VERSION:
         return info
-    for each in _objects_in(pipeline, set()):
+    for each in objects_in(pipeline, set()):
         if upgrade := UPGRADES.get(type(each)):
             upgrade(each)
     pairs = {name: truth_pair(known) for name, known in pipeline[0].categories_.items()}
@@ -93,12 +159,15 @@ def upgraded_model(info: ModelInfo, pipeline: Pipeline) -> ModelInfo:
     return info.model_copy(update={"format_version": FORMAT_VERSION, "notations": notations})
 
 
-def _objects_in(value: Any, seen: set[int]) -> Iterator[Any]:
+def objects_in(value: Any, seen: set[int]) -> Iterator[Any]:
     """Yield `value` and every object that it holds, the innermost first."""
     if id(value) in seen or isinstance(value, type | ModuleType):
         return
     seen.add(id(value))
-    held = value if isinstance(value, dict | list | tuple) else getattr(value, "__dict__", {})
+    if isinstance(value, np.ndarray) and value.dtype == object:
+        held: Any = value.ravel()
+    else:
+        held = value if isinstance(value, dict | list | tuple) else getattr(value, "__dict__", {})
     for part in list(held.values() if isinstance(held, dict) else held):
-        yield from _objects_in(part, seen)
+        yield from objects_in(part, seen)
     yield value

@@ -1,5 +1,7 @@
+import io
 import json
 import tracemalloc
+import zipfile
 
 import numpy as np
 import pandas as pd
@@ -187,19 +189,29 @@ def test_a_run_stores_the_weights_and_a_saved_model_needs_no_trust(quick, cli, t
     assert cli("predict", tmp_path / "m.skops", tmp_path / "t.csv").code == 0
 
 
-def test_a_saved_model_holds_only_these_classes_of_ours(quick):
-    """Saved files name them, so none may be moved or renamed."""
+def test_a_saved_model_holds_only_these_classes_of_ours(quick, monkeypatch):
+    """Saved files name them, so none may be moved or renamed without a migration."""
+    monkeypatch.setattr(contest, "stack", lambda shares, *_: np.full(len(shares), 1 / len(shares)))
     X, y = shops(100, seed=0)
     model = AutoClassifier().fit(X, y)
     saved = skops.io.dumps(model)
     types = skops.io.get_untrusted_types(data=saved)
-    ours = [name.removeprefix("clfbench.learn.auto.") for name in types if ".auto." in name]
-    assert ours == [
-        "classifier.AutoClassifier",
-        "classifier.Bag",
-        "views.Category",
-        "views.ViewMaker",
-    ]
-    trusted = ("clfbench.learn.", "sklearn.", "numpy.", "functools.partial")
-    assert all(name.startswith(trusted) for name in types)
+    schema = zipfile.Path(io.BytesIO(saved), "schema.json").read_text()
+    assert "sklearn" not in schema
+    assert {name.removeprefix("clfbench.learn.") for name in types} == {
+        "adaptive.classifier.Member",
+        "adaptive.classifier.Space",
+        "adaptive.machines.Machine",
+        "adaptive.scales.Scale",
+        "auto.classifier.AutoClassifier",
+        "auto.classifier.Bag",
+        "auto.learners.LinearModel",
+        "auto.views.Category",
+        "auto.views.ViewMaker",
+        "kernels.distances.Distance",
+        "kernels.functions.Kernel",
+        "trees.arrays.Trees",
+        "trees.ensembles.BoostedTrees",
+        "trees.ensembles.Forest",
+    }
     assert (skops.io.loads(saved, trusted=types).predict_proba(X) == model.predict_proba(X)).all()

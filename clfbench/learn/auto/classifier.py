@@ -23,7 +23,7 @@ from clfbench.learn.auto.contest import (
     Contest,
     chosen_candidates,
 )
-from clfbench.learn.auto.learners import FAMILIES, KERNEL, Learner, log_outputs
+from clfbench.learn.auto.learners import FAMILIES, KERNEL, Learner, as_arrays, log_outputs
 from clfbench.learn.auto.parameters import AutoParameters
 from clfbench.learn.auto.views import Columns, fit_views
 from clfbench.learn.parameters import check_parameters
@@ -162,7 +162,7 @@ def _bag(learner: Learner, winner: Contender, contest: Contest) -> Bag:
         models = [learner.refit(contest.view(learner), latest, contest.seed)]
     return Bag(
         learner.family,
-        models,
+        [as_arrays(learner.family, model) for model in models],
         learner.takes_missing,
         learner.floor,
         winner.inverse_temperature,

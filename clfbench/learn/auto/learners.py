@@ -12,13 +12,14 @@ from math import ceil
 from typing import Any, NamedTuple
 
 import numpy as np
-from sklearn.ensemble import ExtraTreesClassifier
+from sklearn.ensemble import ExtraTreesClassifier, HistGradientBoostingClassifier
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression
 
 from clfbench.learn.adaptive.selection import SAMPLE_ROWS
-from clfbench.learn.baselines.boosting import HistogramBoosting
+from clfbench.learn.baselines.boosting import binnable
 from clfbench.learn.folds import InnerFold
+from clfbench.learn.trees.ensembles import copy_booster, copy_forest, softmax
 
 BOOSTER_ROUNDS = 1_000  # at most, in one fold
 FOREST_TREES = 100  # in all folds together
@@ -42,6 +43,24 @@ class FitSize(NamedTuple):
     n_bags: int  # how many such fits are averaged
 
 
+@dataclass(eq=False)
+class LinearModel:
+    """A fitted logistic regression."""
+
+    coef: np.ndarray
+    intercept: np.ndarray
+
+    def predict_proba(self, X: np.ndarray) -> np.ndarray:
+        return softmax(X @ self.coef.T + self.intercept)
+
+
+def as_arrays(family: str, model: Any) -> Any:
+    """Copy a fitted scikit-learn model to the form in which it is saved."""
+    if family == "linear":
+        return LinearModel(model.coef_, model.intercept_)
+    return copy_forest(model) if family == "forest" else copy_booster(model)
+
+
 @dataclass(frozen=True)
 class Learner:
     family: str
@@ -53,35 +72,39 @@ class Learner:
         """Fit on the fold's training rows. A booster stops when the held-out rows gain no more."""
         X, labels, _ = table
         model, watched = self._new(table, len(fold.train), n_bags, seed), {}
-        if isinstance(model, HistogramBoosting):
+        if isinstance(model, HistGradientBoostingClassifier):
             watched = {"X_val": X[fold.held_out], "y_val": labels[fold.held_out]}
         return _fit(model, X[fold.train], labels[fold.train], **watched)
 
     def refit(self, table: LearnerInput, earlier: Any, seed: int) -> Any:
         """Fit on all rows. A booster takes as many rounds as the `earlier` one did."""
         model = self._new(table, len(table.labels), 1, seed)
-        if isinstance(model, HistogramBoosting):
+        if isinstance(model, HistGradientBoostingClassifier):
             model.set_params(early_stopping=False, max_iter=earlier.n_iter_)
         return _fit(model, table.X, table.labels)
 
     def _new(self, table: LearnerInput, n_rows: int, n_bags: int, seed: int) -> Any:
         model = self.build(FitSize(n_rows, table.labels.max() + 1, n_bags))
-        if isinstance(model, HistogramBoosting):
+        if isinstance(model, HistGradientBoostingClassifier):
             model.set_params(categorical_features=table.is_code)
         return model.set_params(random_state=seed)
 
 
 def _fit(model: Any, X: np.ndarray, labels: np.ndarray, **watched: np.ndarray) -> Any:
+    if isinstance(model, HistGradientBoostingClassifier):
+        X = binnable(X, model.max_bins)
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", ConvergenceWarning)  # its weight says how well it did
         return model.fit(X, labels, **watched)
 
 
-def _booster(size: FitSize, *, leaves: int, rate: float, least_leaf: int) -> HistogramBoosting:
+def _booster(
+    size: FitSize, *, leaves: int, rate: float, least_leaf: int
+) -> HistGradientBoostingClassifier:
     few = size.n_rows <= SAMPLE_ROWS
     trees = (0.3 if few else 3) * BOOSTER_ROUNDS
     rounds = trees / (1 if size.n_classes == 2 else size.n_classes)  # a tree for each class
-    return HistogramBoosting(
+    return HistGradientBoostingClassifier(
         learning_rate=0.2 if few or size.n_classes > 4 else rate,
         max_iter=ceil(np.clip(rounds, 0.03 * BOOSTER_ROUNDS, BOOSTER_ROUNDS)),
         max_leaf_nodes=leaves,

@@ -14,7 +14,6 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from sklearn.impute import SimpleImputer
 
 from clfbench.learn.folds import InnerFold
 
@@ -49,11 +48,11 @@ class Category:
 
 @dataclass(eq=False)
 class ViewMaker:
-    imputer: SimpleImputer | None  # None if no column is numeric
+    medians: np.ndarray  # of the numeric columns
+    marked: np.ndarray  # those that had missing values, and so get an indicator
     categories: list[Category]
-    # The defaults are those of saved models that do not hold these two.
-    most_plain_codes: int = 4
-    last_code: float = np.inf
+    most_plain_codes: int
+    last_code: float
 
     def __call__(self, columns: Columns) -> Views:
         pairs = list(zip(self.categories, columns.categories, strict=True))
@@ -66,7 +65,8 @@ class ViewMaker:
     ) -> Views:
         largest = float(np.finfo(np.float32).max)  # a forest works in float32
         trees = [np.clip(numbers, -largest, largest)]
-        filled = [self.imputer.transform(numbers)] if self.imputer else []
+        missing = np.isnan(numbers)
+        filled = [np.where(missing, self.medians, numbers), missing[:, self.marked]]
         places = []
         for category, own, encoded in zip(self.categories, codes, shares, strict=True):
             count = len(category.levels)
@@ -84,10 +84,8 @@ def fit_views(
     columns: Columns, labels: np.ndarray, folds: list[InnerFold]
 ) -> tuple[ViewMaker, Views]:
     """Fit the encodings. Return the encoder of new rows, and the training rows' own views."""
-    imputer = None
-    if columns.numbers.shape[1]:
-        imputer = SimpleImputer(strategy="median", add_indicator=True, keep_empty_features=True)
-        imputer.set_output(transform="default").fit(columns.numbers)
+    missing = np.isnan(columns.numbers)
+    medians = np.nanmedian(np.where(missing.all(axis=0), 0, columns.numbers), axis=0)
     commonest = np.argsort(-np.bincount(labels), kind="stable")
     targets = labels[:, None] == commonest[: 1 if len(commonest) == 2 else MOST_SHARES]
     categories, codes, shares = [], [], []
@@ -105,7 +103,9 @@ def fit_views(
         categories.append(category)
         codes.append(own)
         shares.append(encoded)
-    maker = ViewMaker(imputer, categories, MOST_ONE_HOT, _LAST_CODE)
+    maker = ViewMaker(
+        medians, np.flatnonzero(missing.any(axis=0)), categories, MOST_ONE_HOT, _LAST_CODE
+    )
     return maker, maker.assemble(columns.numbers, codes, shares)
 
 

@@ -5,72 +5,80 @@ from typing import Any, Self
 
 import numpy as np
 import pandas as pd
-from sklearn.base import clone
+from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.ensemble import HistGradientBoostingClassifier
-from sklearn.ensemble._hist_gradient_boosting.predictor import TreePredictor
+from sklearn.utils import Tags
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from clfbench.learn.trees.ensembles import copy_booster
 
 
-class HistogramBoosting(HistGradientBoostingClassifier):
-    """It also takes a column with no values, and one with more categories than `max_bins`.
+class HistogramBoosting(ClassifierMixin, BaseEstimator):
+    """Fits a HistGradientBoostingClassifier with these parameters, and keeps its trees as arrays.
 
-    All but the commonest of those categories count as gaps.
+    It also takes a column with no values, and one with more categories than `max_bins`. All but
+    the commonest of those categories count as missing.
     """
 
-    class_weight: Any
+    def __init__(self, **params: Any) -> None:
+        vars(self).update(HistGradientBoostingClassifier(**params).get_params(deep=False))
 
-    def fit(self, X: Any, y: np.ndarray, sample_weight: Any = None, **watched: Any) -> Self:
-        by_class = self.class_weight
-        if isinstance(by_class, dict):  # scikit-learn looks it up by place among the classes in y
-            self.class_weight = {
-                place: by_class.get(label, 1.0) for place, label in enumerate(np.unique(y))
-            }
-        try:
-            return super().fit(self._binnable(X), y, sample_weight, **watched)
-        finally:
-            self.class_weight = by_class
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        known = HistGradientBoostingClassifier().get_params()
+        return {name: getattr(self, name, default) for name, default in known.items()}
 
-    def _binnable(self, X: Any) -> Any:
-        if not isinstance(X, pd.DataFrame):
-            return np.where(np.isnan(X).all(axis=0), 0.0, X)
-        X = X.fillna({name: 0.0 for name in X.select_dtypes("number") if X[name].isna().all()})
-        for name in X.select_dtypes("category"):
-            counts = X[name].value_counts(sort=False).sort_values(ascending=False, kind="stable")
-            X[name] = X[name].cat.remove_categories(counts.index[self.max_bins :])
-        return X
+    def __sklearn_tags__(self) -> Tags:
+        return HistGradientBoostingClassifier().__sklearn_tags__()
 
-    def __getstate__(self) -> dict[str, Any]:
-        """The trees' arrays are joined, as skops takes time by the square of their number."""
-        state = dict(super().__getstate__())
-        if trees := [vars(tree) for step in state.pop("_predictors", []) for tree in step]:
-            state["_joined_trees"] = {name: _join([t[name] for t in trees]) for name in trees[0]}
-        return state
+    def fit(self, X: Any, y: np.ndarray, sample_weight: Any = None) -> Self:
+        booster = _fit_booster(self.get_params(), X, y, sample_weight=sample_weight)
+        validate_data(self, X, skip_check_array=True)
+        self.classes_, self.n_iter_ = booster.classes_, booster.n_iter_
+        self.trees_ = copy_booster(booster)
+        return self
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        joined = state.pop("_joined_trees", {})
-        super().__setstate__(state)
-        if joined:
-            columns = [np.split(values, ends[:-1]) for values, ends in joined.values()]
-            trees = [_tree(dict(zip(joined, t, strict=True))) for t in zip(*columns, strict=True)]
-            step = self.n_trees_per_iteration_
-            self._predictors = [trees[at : at + step] for at in range(0, len(trees), step)]
+    def _checked(self, X: Any) -> Any:
+        check_is_fitted(self)
+        return validate_data(self, X, reset=False, skip_check_array=True)
+
+    def decision_function(self, X: Any) -> np.ndarray:
+        scores = self.trees_.scores(self._checked(X))
+        return scores[:, 0] if scores.shape[1] == 1 else scores
+
+    def predict_proba(self, X: Any) -> np.ndarray:
+        return self.trees_.predict_proba(self._checked(X))
+
+    def predict(self, X: Any) -> np.ndarray:
+        return self.classes_[self.predict_proba(X).argmax(axis=1)]
 
 
-def _join(arrays: list[np.ndarray]) -> list[np.ndarray]:
-    return [np.concatenate(arrays), np.cumsum([len(each) for each in arrays])]
+def _fit_booster(
+    params: dict[str, Any], X: Any, y: np.ndarray, **fit_params: Any
+) -> HistGradientBoostingClassifier:
+    """Fit the library's booster, on a table that it might refuse as it is."""
+    booster = HistGradientBoostingClassifier(**params)
+    if isinstance(weights := booster.class_weight, dict):  # it looks them up by place in y
+        booster.class_weight = {at: weights.get(each, 1.0) for at, each in enumerate(np.unique(y))}
+    return booster.fit(binnable(X, booster.max_bins), y, **fit_params)
 
 
-def _tree(state: dict[str, np.ndarray]) -> TreePredictor:
-    tree = TreePredictor.__new__(TreePredictor)
-    tree.__setstate__(state)
-    return tree
+def binnable(X: Any, max_bins: int) -> Any:
+    """Fill the columns that have no value, and blank the rarest of too many categories."""
+    if not isinstance(X, pd.DataFrame):
+        return np.where(np.isnan(X).all(axis=0), 0.0, X)
+    X = X.fillna({name: 0.0 for name in X.select_dtypes("number") if X[name].isna().all()})
+    for name in X.select_dtypes("category"):
+        counts = X[name].value_counts(sort=False).sort_values(ascending=False, kind="stable")
+        X[name] = X[name].cat.remove_categories(counts.index[max_bins:])
+    return X
 
 
 def predict_held_out(
     boosting: Any, points: Sequence[dict[str, Any]], X: Any, y: np.ndarray, held_out: Any
 ) -> Iterator[np.ndarray]:
-    """Points may set `max_iter`. The probabilities are exactly those of separate fits."""
+    """Points may set `max_iter`. The probabilities are those of separate fits."""
     rounds = [point.get("max_iter", boosting.max_iter) for point in points]
-    model = clone(boosting).set_params(max_iter=max(rounds)).fit(X, y)
+    model = _fit_booster(boosting.get_params() | {"max_iter": max(rounds)}, X, y)
     rounds = [min(count, model.n_iter_) for count in rounds]  # it may have stopped early
     stages = enumerate(model.staged_predict_proba(held_out), 1)
     found = {count: probabilities for count, probabilities in stages if count in rounds}

@@ -29,3 +29,5 @@ methods:
   auto: {classifier: auto}
   # A booster's trees are saved joined. In the two samples above, each tree is saved by itself.
   joined_trees: {classifier: {name: boosting, max_iter: 5, learning_rate: 0.5, min_samples_leaf: 2}}
+# A sample named METHOD-sklearn-VERSION was saved under that version of scikit-learn. Those of auto
+# were fitted with few trees and equal weights, so that they are small and hold every family.

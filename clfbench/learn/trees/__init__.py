@@ -1,0 +1,1 @@
+"""Fitted trees as plain arrays, so that a saved model needs no library's private classes."""
