@@ -6,12 +6,13 @@ A component's module imports no heavy library at its top, since reading a config
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pkgutil import resolve_name
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal
 
 from clfbench.errors import InputError, suggest
 from clfbench.learn.parameters import Parameter
 
 Params = dict[str, Any]
+ColumnKind = Literal["number", "category", "text", "date"]
 Values = Callable[[str], tuple[Any, ...]]  # all that a parameter may be in a method
 
 
@@ -22,6 +23,8 @@ class Takes:
     gaps: bool = False  # NaN among the numbers
     categories: bool = False  # a DataFrame with columns of pandas' `category` type
     sparse: bool = False
+    ngrams: bool = False  # free text as thousands of sparse columns, and not 100 dense ones
+    any_units: bool = True  # false for trees that work in 32-bit floats
     groups: bool = False  # as `fit(X, y, groups=...)`, for folds of its own
     times: bool = False  # likewise: each row's rank in time
 
@@ -32,15 +35,34 @@ class Context:
 
     seed: int
     classes: tuple[str, ...]  # estimators see them as 0, 1, 2 and so on
-    text_columns: tuple[str, ...] = ()
+    columns: Mapping[str, ColumnKind] = field(default_factory=dict)  # the dataset's features
+    positive: int | None = None
     notes: list[str] | None = field(default=None, compare=False)  # a list only while checking
 
+    def columns_of(self, *kinds: ColumnKind) -> list[str]:
+        return [name for name, kind in self.columns.items() if kind in kinds]
+
+    def class_index(self, name: Any, parameter: str) -> int:
+        if str(name) not in self.classes:
+            remedy = suggest(str(name), self.classes)
+            raise InputError(f"{parameter}: there is no class '{name}'. {remedy}")
+        return self.classes.index(str(name))
+
     def weights_by_index(self, weights: Mapping[str, float]) -> dict[int, float]:
-        for name in weights:
-            if name not in self.classes:
-                remedy = suggest(name, self.classes)
-                raise InputError(f"class_weight: there is no class '{name}'. {remedy}")
-        return {index: weights.get(name, 1.0) for index, name in enumerate(self.classes)}
+        given = {self.class_index(name, "class_weight"): each for name, each in weights.items()}
+        return {index: given.get(index, 1.0) for index in range(len(self.classes))}
+
+    def text_column(self, wanted: str | None) -> str:
+        """Return the column that a step's `column` names, or the only one that it could."""
+        columns = self.columns_of("category", "text", "date")
+        if not columns:
+            raise InputError("there is no text column. List one under the dataset's `text`.")
+        if wanted in columns:
+            return wanted
+        found = [c for c in columns if not wanted or c.casefold() == wanted.strip().casefold()]
+        if len(found) != 1:
+            raise InputError(f"`column` must name a text column. {suggest(wanted, columns)}")
+        return found[0]
 
 
 @dataclass(frozen=True, eq=False)

@@ -17,6 +17,7 @@ from clfbench.components.own_code import describe
 from clfbench.errors import InputError, suggest
 
 _WEIGHTS = ("class_weight", "class_weights")
+BY_CLASS = (*_WEIGHTS, "priors", "class_prior", "sampling_strategy")  # they may name classes
 
 
 def path_in(value: Any) -> str | None:

@@ -7,6 +7,7 @@ from typing import Any
 
 from clfbench.components.classifier import Classifier
 from clfbench.components.component import Context, Params, Takes
+from clfbench.components.constructors import declared_parameters
 from clfbench.components.import_paths import has_methods, imported, instance_of
 from clfbench.components.step import Step, StepInput
 from clfbench.errors import InputError, missing_extra
@@ -68,6 +69,14 @@ class Imported(Library):
         )
 
 
+def _reads_one_text(step: Any) -> bool:
+    """Say whether it is a vectorizer of scikit-learn's kind, or an encoder of skrub's."""
+    takes = tags_of(step).input_tags
+    return (takes.string and not takes.two_d_array) or hasattr(
+        step, "__single_column_transformer__"
+    )
+
+
 class ImportedStep(Step):
     """A step that a config names by import path: a transformer or a sampler."""
 
@@ -79,7 +88,26 @@ class ImportedStep(Step):
 
     def build(self, params: Params, context: Context) -> Any:
         kind = imported(self.name, "transformer", has_methods(("transform",), ("fit_resample",)))
-        return instance_of(kind, params, context)
+        if "column" in params and "column" not in declared_parameters(kind):
+            return self._on_column(kind, dict(params), context)
+        step = instance_of(kind, params, context)
+        if _reads_one_text(step):
+            columns = context.columns_of("text") or context.columns_of("category")
+            remedy = "List one under the dataset's `text`, and name it in the step's `column`."
+            if columns:
+                remedy = f"Write {{name: {self.name}, column: {columns[0]}}}."
+            raise InputError(f"{kind.__name__} reads one column of text. {remedy}")
+        return step
+
+    def _on_column(self, kind: type, params: Params, context: Context) -> Any:
+        from clfbench.learn.preprocessing.text import OnText
+
+        if not hasattr(kind, "transform"):
+            raise InputError("a sampler draws whole rows, so it takes no `column`. Remove that.")
+        column = context.text_column(str(params.pop("column")))
+        step = instance_of(kind, params, context)
+        is_encoder = tags_of(step).input_tags.categorical and not _reads_one_text(step)
+        return OnText(step, column, as_table=is_encoder)
 
     def takes_sparse(self, estimator: Any, n_columns: int) -> bool:
         return tags_of(estimator).input_tags.sparse
@@ -95,5 +123,5 @@ class ImportedStep(Step):
         if takes.allow_nan and hasattr(step, "missing_values"):
             return StepInput(gaps="fills")
         if takes.categorical:
-            return replace(said, columns="text")
+            return replace(said, columns="categories")
         return said if sample is None else input_by_trial(build, *sample, said)

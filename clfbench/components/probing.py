@@ -5,32 +5,38 @@ It is fitted on a few training rows, and that fit is thrown away.
 
 import warnings
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from clfbench.components.step import StepInput
-from clfbench.learn.preprocessing.columns import as_table, fit_step
-from clfbench.learn.preprocessing.encoding import Encoder, text_columns
+from clfbench.learn.preprocessing.columns import as_table
+from clfbench.learn.preprocessing.encoding import Encoder, category_columns
+from clfbench.learn.preprocessing.text import fit_step
+
+
+def output_of(build: Callable[[], Any], X: Any, y: np.ndarray) -> pd.DataFrame | None:
+    """Return what a new step makes of these rows, or None if it fails."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return as_table(fit_step(build(), X.copy(), y))
+    except Exception:
+        return None
 
 
 def input_by_trial(build: Callable[[], Any], X: Any, y: np.ndarray, said: StepInput) -> StepInput:
-    def output(values: Any) -> pd.DataFrame | None:
-        try:
-            with warnings.catch_warnings(action="ignore"):
-                return as_table(fit_step(build(), values.copy(), y))
-        except Exception:
-            return None
-
+    """Return what a step reads. `said` is what its tags tell."""
+    output = partial(output_of, build, y=y)
     table: Any = Encoder(one_hot=False).fit_transform(X)
-    text = text_columns(table)
+    categories = category_columns(table)
     numbers = np.asarray(Encoder().fit_transform(X))
-    if text and (made := output(table)) is not None:
+    if categories and (made := output(table)) is not None:
         # Categories such as 1 and 2 pass for numbers, so those are tried under other names too.
-        lettered = {name: table[name].cat.rename_categories("c{}".format) for name in text}
-        n_numbers = made.shape[1] - len(text_columns(made))
-        encodes = n_numbers > table.shape[1] - len(text)
+        lettered = {name: table[name].cat.rename_categories("c{}".format) for name in categories}
+        n_numbers = made.shape[1] - len(category_columns(made))
+        encodes = n_numbers > table.shape[1] - len(categories)
         if output(numbers) is None or (encodes and output(table.assign(**lettered)) is not None):
             with_gaps = output(Encoder(fill=False, one_hot=False).fit_transform(X))
             return StepInput("all", "refuses" if with_gaps is None else "fills")
@@ -40,7 +46,7 @@ def input_by_trial(build: Callable[[], Any], X: Any, y: np.ndarray, said: StepIn
     numbers = numbers + rng.uniform(0, 0.1, numbers.shape) * (np.ptp(numbers, axis=0) + 0.1)
     holes = np.add.outer(np.arange(len(numbers)), np.arange(numbers.shape[1])) % 4 == 0
     made = output(np.where(holes, np.nan, numbers))
-    if made is None or text_columns(made):
+    if made is None or category_columns(made):
         return StepInput()
     complete = made.dropna(axis=1).to_numpy(float)
     if said.gaps == "passes" and 0 < complete.shape[1] == made.shape[1]:

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 class StepInput:
     """Which columns a step reads, and what it does with a gap in them."""
 
-    columns: Literal["numbers", "text", "all"] = "numbers"
+    columns: Literal["numbers", "categories", "all"] = "numbers"
     gaps: Literal["refuses", "passes", "fills"] = "refuses"
 
 
@@ -25,6 +25,7 @@ class Step(Component):
 
     takes = Takes()
     uses_labels = True  # whether its `fit` looks at them
+    only_scales = False  # if so, the default features of free text join the others after it
 
     def takes_sparse(self, estimator: Any, n_columns: int) -> bool:
         """Say whether this estimator keeps so many sparse columns sparse."""
@@ -33,10 +34,6 @@ class Step(Component):
     def step_input(self, build: Callable[[], Any], sample: tuple[Any, Any] | None) -> StepInput:
         """Return what it reads. `sample` is some training rows and their labels, to try it on."""
         return StepInput(gaps="passes" if self.takes.gaps else "refuses")
-
-    def claimed_column(self, estimator: Any) -> str | None:
-        """Return the column that it turns into features before any other step runs."""
-        return None
 
     def details(self, estimator: Any, view: FitView) -> dict[str, Any]:
         """Return keys for details.jsonl, from the fitted estimator."""

@@ -1,5 +1,6 @@
 """From a config's Method and a candidate to unfitted estimators."""
 
+import sys
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from typing import Any, cast
@@ -8,7 +9,9 @@ import numpy as np
 import pandas as pd
 
 from clfbench.components.classifier import KernelClassifier
-from clfbench.components.component import Context, Params, Takes
+from clfbench.components.component import ColumnKind, Context, Params, Takes
+from clfbench.components.probing import output_of
+from clfbench.components.references import named_columns
 from clfbench.components.shared_fits import SharesFits
 from clfbench.components.step import StepInput
 from clfbench.config.method import Method, Part
@@ -16,19 +19,54 @@ from clfbench.data.dataset import Dataset
 from clfbench.evaluation.pipeline import is_sampler
 from clfbench.evaluation.rows import Rows
 from clfbench.learn.preprocessing.columns import OnColumns
-from clfbench.learn.preprocessing.encoding import Encoder, text_columns
+from clfbench.learn.preprocessing.encoding import (
+    Encoder,
+    category_columns,
+    date_columns,
+    free_text_columns,
+)
+from clfbench.learn.preprocessing.text import ColumnStep, Words
+from clfbench.learn.preprocessing.units import TreeUnits
 
 _SAMPLE_ROWS = 300  # on which a step is tried, to see whether it is an imputer or an encoder
 
 
 def context_for(dataset: Dataset, seed: int, notes: list[str] | None = None) -> Context:
-    return Context(seed, dataset.classes, tuple(text_columns(dataset.features)), notes)
+    X, columns = dataset.features, dict[str, ColumnKind]()
+    if isinstance(X, pd.DataFrame):
+        columns |= dict.fromkeys(X.columns, "number")
+        columns |= dict.fromkeys(category_columns(X), "category")
+        columns |= dict.fromkeys(free_text_columns(X), "text")
+        columns |= dict.fromkeys(date_columns(X), "date")
+    positive = None if dataset.positive is None else dataset.classes.index(dataset.positive)
+    return Context(seed, dataset.classes, columns, positive, notes)
 
 
 @dataclass(frozen=True, eq=False)
 class Steps:
     estimators: list[Any]  # an Encoder first
     parts: dict[int, Part] = field(default_factory=dict)  # by the id of the estimator in that list
+
+
+@dataclass(frozen=True)
+class _Form:
+    """The form in which a step or the classifier receives the rows. See `Encoder`."""
+
+    fill: bool
+    one_hot: bool
+    passed: tuple[str, ...]  # the columns of text that still wait for their turn
+    named: bool  # whether the columns must have names
+    joins: bool  # whether this is their turn
+
+    @property
+    def is_table(self) -> bool:
+        return not self.one_hot or bool(self.passed) or self.named
+
+    def serves(self, wanted: "_Form") -> bool:
+        """Say whether rows in this form can go on to where that one is wanted."""
+        return (self.fill or not wanted.fill) and all(
+            getattr(self, key) == getattr(wanted, key) for key in ("one_hot", "passed", "named")
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,11 +108,39 @@ class Builder:
         return self.method.learner.takes_as_built(self.classifier(self.first))
 
     @cached_property
-    def inputs(self) -> list[StepInput]:
+    def _named(self) -> list[list[str]]:
+        """For each step and then the classifier, the columns that its parameters name."""
+        places = (*range(len(self.method.preprocess)), -1)
+        points = self.method.space.each_value_once()
         return [
-            part.component.step_input(partial(self.step, place, self.first), self._sample)
-            for place, part in enumerate(self.method.preprocess)
+            named_columns([self.arguments(at, p) for p in points], self.context) for at in places
         ]
+
+    @cached_property
+    def _inputs(self) -> dict[int, StepInput]:
+        """By their places, what the steps read that have no `column`."""
+        found = {}
+        for place, component in enumerate(self.method.steps):
+            build = partial(self.step, place, self.first)
+            if isinstance(step := build(), ColumnStep):
+                continue
+            if self._named[place] and not is_sampler(step):
+                found[place] = StepInput("all", "fills" if self._bears_gaps(place) else "refuses")
+            else:
+                found[place] = component.step_input(build, self._sample)
+        return found
+
+    def _bears_gaps(self, place: int) -> bool:
+        """Say whether a step that names its columns can be fitted on a table with its gaps."""
+        if self._sample is None:
+            return False
+        X, y = self._sample
+        passed, names = self._named_text(place), list(self.context.columns)
+        table = Encoder(fill=False, one_hot=False, passed=passed, names=names).fit_transform(X)
+        return output_of(partial(self.step, place, self.first), table, y) is not None
+
+    def _named_text(self, place: int) -> list[str]:
+        return [n for n in self.context.columns_of("text", "date") if n in self._named[place]]
 
     @cached_property
     def _sample(self) -> tuple[Any, np.ndarray] | None:
@@ -88,43 +154,105 @@ class Builder:
             return few.X, few.y
         return None
 
-    def built_steps(self, candidate: Params) -> list[Any]:
-        return [self.step(at, candidate) for at in range(len(self.method.preprocess))]
-
-    def claiming(self, built: list[Any]) -> dict[int, Any]:
-        """By their places, those of the built steps that take a text column for themselves."""
-        pairs = enumerate(zip(self.method.preprocess, built, strict=True))
-        return {at: step for at, (part, step) in pairs if part.component.claimed_column(step)}
-
     def steps(self, candidate: Params) -> Steps:
-        """Gaps are filled and text is one-hot encoded as early as no later step wants them."""
-        built = self.built_steps(candidate)
-        claiming = self.claiming(built)
-        own = [(at, each) for at, each in enumerate(self.inputs) if at not in claiming]
-        has_text = bool(self.context.text_columns) and not claiming
-        keeps_text = has_text and self.takes.categories
-        keeps_text &= all(each.columns != "numbers" for _, each in own)
-        end = len(self.inputs)
-        readers = [at for at, each in own if has_text and each.columns != "numbers"]
-        last_text = end if keeps_text else max(readers, default=-1)
-        imputers = [at for at, each in own if each.gaps == "fills"]
-        last_gaps = end if self.takes.gaps else max(imputers, default=-1)
-
-        steps, filled, encoded = Steps([]), False, not has_text
-        for at, reads in [*own, (end, StepInput(gaps="passes"))]:
-            on_text = has_text and reads.columns == "text"
-            fill = at > last_gaps or (reads.gaps == "refuses" and not on_text)
-            one_hot = encoded or at > last_text
-            if not steps.estimators or (fill and not filled) or (one_hot and not encoded):
-                characters = [] if steps.estimators else list(claiming.values())
-                steps.estimators.append(Encoder(characters, fill=fill, one_hot=one_hot))
-                filled, encoded = fill, one_hot
-            if at < end:
+        """Return the steps, with an Encoder wherever the next one needs the rows in a new form."""
+        built = [self.step(at, candidate) for at in range(len(self.method.preprocess))]
+        steps, last = Steps([]), None
+        for at, form in self._forms(built).items():
+            if last is None or not last.serves(form):
+                last = form
+                steps.estimators.append(self._encoder(form, at, built, candidate))
+            if at < len(built):
                 step = built[at]
-                step = step if encoded or is_sampler(step) else OnColumns(step, reads.columns)
+                if form.is_table and not is_sampler(step):
+                    skip = [name for name in form.passed if name not in self._named[at]]
+                    reads = self._inputs[at].columns
+                    is_encoded = form.one_hot and not self._named[at]
+                    step = OnColumns(step, "numbers" if is_encoded else reads, skip)
                 steps.estimators.append(step)
                 steps.parts[id(step)] = self.method.preprocess[at]
+        if not self.takes.any_units:
+            steps.estimators.append(TreeUnits())
         return steps
+
+    def _forms(self, built: list[Any]) -> dict[int, _Form]:
+        """Return the form of the rows that each step receives, and last the classifier's.
+
+        Gaps are filled and categories are one-hot encoded as early as no later step wants them.
+        """
+        end, inputs = len(built), self._inputs
+        claimed = [step.column for step in built if isinstance(step, ColumnStep)]
+        has_categories = bool(set(self.context.columns_of("category")) - set(claimed))
+        readers = [at for at, each in inputs.items() if each.columns != "numbers"]
+        keeps_categories = self.takes.categories and len(readers) == len(inputs)
+        last_categories = end if keeps_categories else max(readers, default=-1)
+        imputers = [at for at, each in inputs.items() if each.gaps == "fills"]
+        last_gaps = end if self.takes.gaps else max(imputers, default=-1)
+        last_named = max((at for at, names in enumerate(self._named) if names), default=-1)
+        named_text = [name for at in inputs for name in self._named_text(at)]
+        waiting = (*self.context.columns_of("text"), *claimed, *named_text)
+        join = self.place_of_text
+
+        forms = {}
+        for at, reads in [*inputs.items(), (end, StepInput(gaps="passes"))]:
+            reads_numbers = not has_categories or reads.columns != "categories"
+            forms[at] = _Form(
+                fill=at > last_gaps or (reads.gaps == "refuses" and reads_numbers),
+                one_hot=not has_categories or at > last_categories,
+                passed=waiting if at < join else (),
+                named=at <= last_named,
+                joins=at >= join and all(earlier < join for earlier in forms),
+            )
+        return forms
+
+    @cached_property
+    def place_of_text(self) -> int:
+        """The place before which columns of text turn into features, all at once.
+
+        It is that of the first step with a `column`. With none, scalers are let by: they would
+        give each of a text's many features the weight of a whole column.
+        """
+        end = len(self.method.steps)
+        places = [at for at in range(end) if at not in self._inputs] or [
+            at for at, step in enumerate(self.method.steps) if not step.only_scales
+        ]
+        after_named = [at + 1 for at in self._inputs if self._named_text(at)]
+        samplers = [at for at in self._inputs if is_sampler(self.step(at, self.first))]
+        return min([max([min(places, default=end), *after_named]), *samplers])
+
+    def _encoder(self, form: _Form, place: int, built: list[Any], candidate: Params) -> Encoder:
+        column_steps, dense = [], False
+        if form.joins:
+            column_steps = [step for step in built if isinstance(step, ColumnStep)]
+            if place == len(built) and self.takes.ngrams:
+                claimed = {step.column for step in column_steps}
+                left = [name for name in self.context.columns_of("text") if name not in claimed]
+                named = {name for at in self._inputs for name in self._named[at]}
+                column_steps += [Words(name, dense=False) for name in left if name not in named]
+            dense = bool(column_steps) and (
+                form.named
+                or (form.is_table and place < len(built))
+                or self.needing_dense(candidate, place, sys.maxsize) is not None
+            )
+        return Encoder(
+            column_steps,
+            fill=form.fill,
+            one_hot=form.one_hot,
+            dense=dense,
+            passed=list(form.passed),
+            names=list(self.context.columns) if form.named else [],
+        )
+
+    def needing_dense(self, candidate: Params, start: int, n_columns: int) -> Part | None:
+        """Return the first part from that place on that cannot take so many sparse columns."""
+        for at in (at for at in self._inputs if at >= start):
+            part, step = self.method.preprocess[at], self.step(at, candidate)
+            if not self.method.steps[at].takes_sparse(step, n_columns):
+                return part
+            if part.is_imported and not is_sampler(step):  # it may make a few dense ones of them
+                return None
+        takes = self.method.learner.takes_as_built(self.classifier(candidate))
+        return None if takes.sparse else self.method.classifier
 
     @cached_property
     def shared(self) -> set[str]:

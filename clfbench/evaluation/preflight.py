@@ -1,20 +1,23 @@
 """Whether a method can run on a dataset, found out before anything is fitted."""
 
+import sys
+import warnings
 from collections.abc import Callable
+from contextlib import redirect_stdout
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from clfbench.components.component import Params
 from clfbench.components.memory import Shape
-from clfbench.components.own_code import check_not_shadowed
+from clfbench.components.own_code import check_not_shadowed, describe
 from clfbench.components.own_metric import metric_function
-from clfbench.components.step import Step
 from clfbench.config.experiment import Experiment
-from clfbench.config.method import Method, Part
+from clfbench.config.method import Method
 from clfbench.config.metrics import MetricChoice
 from clfbench.data.dataset import Dataset
 from clfbench.errors import InputError
@@ -24,10 +27,19 @@ from clfbench.evaluation.importance import MOST_COLUMNS
 from clfbench.evaluation.memory_budget import format_size, machine_memory
 from clfbench.evaluation.rows import Rows
 from clfbench.learn.preprocessing.columns import OnColumns
-from clfbench.learn.preprocessing.encoding import Encoder, text_columns
+from clfbench.learn.preprocessing.dates import MOST_DATE_FEATURES
+from clfbench.learn.preprocessing.encoding import (
+    Encoder,
+    category_columns,
+    date_columns,
+    free_text_columns,
+    take,
+)
+from clfbench.learn.preprocessing.text import MOST_COMPONENTS
 
 MOST_CATEGORIES = 2_000  # in one column
 MOST_ONE_HOT = 20_000  # columns in all
+_TRIED_ROWS = 2_000  # on which a step with a `column` is tried
 
 
 @dataclass(frozen=True)
@@ -35,7 +47,7 @@ class Checked:
     memory: int  # the least that a trial needs
     notes: list[str]
     fills_gaps: bool  # whether the median does, before any step sees them
-    one_hot: list[str]  # the text columns that are encoded before any step sees them
+    one_hot: list[str]  # the categories that are encoded before any step sees them
 
 
 def check_experiment(experiment: Experiment) -> None:
@@ -62,10 +74,8 @@ def check_method(
             f"{len(dataset.classes)}. Name one as the dataset's `positive`, or put f1_macro first."
         )
     builder = Builder(method, context_for(dataset, 0, notes))
-    built = [
-        (part, _variants(builder, at, partial(builder.step, at), dataset))
-        for at, part in enumerate(method.preprocess)
-    ]
+    for place in range(len(method.preprocess)):
+        _variants(builder, place, partial(builder.step, place), dataset)
     if method.kernel:
         _variants(builder, -2, builder.kernel_arguments, dataset)
     classifiers = _variants(builder, -1, builder.classifier, dataset)
@@ -79,9 +89,7 @@ def check_method(
         )
     if complaint := _too_many_categories(dataset, steps):
         raise InputError(complaint)
-    shape = _shape(dataset, len(train), steps)
-    if shape.stored is not None:
-        _check_sparse([*built, (method.classifier, classifiers)], dataset, shape)
+    shape = _shape(builder, dataset, train, steps)
     calibrate = is_calibrated(method, [each.metric() for each in experiment.metrics])
     if method.is_tuned and not calibrate:
         _check_tunable(method, classifiers, first)
@@ -133,13 +141,18 @@ def _variants(
     return [_at(where, partial(build, point)) for point in reversed(points.values())]
 
 
+def _column_steps(steps: list[Any]) -> list[Any]:
+    return [own for step in steps if isinstance(step, Encoder) for own in step.column_steps]
+
+
 def _category_counts(dataset: Dataset, steps: list[Any]) -> dict[str, int]:
-    """Of the text columns that are one-hot encoded, as no step or classifier reads them."""
+    """Count the values of the columns that are one-hot encoded, as nothing else reads them."""
     is_read = any(isinstance(step, OnColumns) and step.columns != "numbers" for step in steps)
     if is_read or not any(isinstance(step, Encoder) and step.one_hot for step in steps):
         return {}
-    X, claimed = dataset.features, {step.column for step in steps[0].characters}
-    return {name: X[name].nunique(dropna=False) for name in text_columns(X) if name not in claimed}
+    X, claimed = dataset.features, {step.column for step in _column_steps(steps)}
+    names = [name for name in category_columns(X) if name not in claimed]
+    return {name: X[name].nunique(dropna=False) for name in names}
 
 
 def _too_many_categories(dataset: Dataset, steps: list[Any]) -> str | None:
@@ -148,46 +161,62 @@ def _too_many_categories(dataset: Dataset, steps: list[Any]) -> str | None:
         return None
     widest = max(counts, key=counts.__getitem__)
     return (
-        f"{dataset.name}: the text column '{widest}' has {counts[widest]:,} different values. "
+        f"{dataset.name}: the column '{widest}' has {counts[widest]:,} different values. "
         f"One-hot encoding is limited to {MOST_CATEGORIES:,} for a column and "
-        f"{MOST_ONE_HOT:,} in all. List it under `drop`, or give it to a `characters` step."
+        f"{MOST_ONE_HOT:,} in all. List it under `drop`, or under `text` if it is free text."
     )
 
 
-def _shape(dataset: Dataset, n_train: int, steps: list[Any]) -> Shape:
-    X, n_classes, characters = dataset.features, len(dataset.classes), steps[0].characters
+def _shape(builder: Builder, dataset: Dataset, train: np.ndarray, steps: list[Any]) -> Shape:
+    """Estimate the size of the training matrix, and refuse to make a wide sparse one dense."""
+    X, n_train, n_classes = dataset.features, len(train), len(dataset.classes)
     if not isinstance(X, pd.DataFrame):
-        return Shape(n_train, X.shape[1], n_classes, X.nnz)
-    counts = _category_counts(dataset, steps)
-    width = (
-        X.shape[1] - len({step.column for step in characters}) - len(counts) + sum(counts.values())
-    )
-    if not characters:
+        shape = Shape(n_train, X.shape[1], n_classes, X.nnz)
+        _check_sparse(builder, 0, dataset, shape)
+        return shape
+    column_steps = _column_steps(steps)
+    claimed = {step.column for step in column_steps}
+    widths = dict.fromkeys(X.columns, 1) | _category_counts(dataset, steps)
+    widths |= dict.fromkeys(free_text_columns(X), MOST_COMPONENTS)
+    widths |= dict.fromkeys(date_columns(X), MOST_DATE_FEATURES)
+    plain = sum(width for name, width in widths.items() if name not in claimed)
+    made = [_tried(builder, step, dataset, train) for step in column_steps]
+    width = plain + sum(part.shape[1] for part in made)
+    if not any(map(sparse.issparse, made)):
         return Shape(n_train, width, n_classes, None)
-    sample = X.iloc[:: 1 + len(X) // 10_000]  # for the size alone: this fit is thrown away
-    encoded = [step.fit(sample).transform(sample) for step in characters]
-    per_row = width + sum(part.nnz for part in encoded) / len(sample)
-    width += sum(part.shape[1] for part in encoded)
-    return Shape(n_train, width, n_classes, int(np.ceil(per_row * n_train)))
+    per_row = plain + sum(part.size / part.shape[0] for part in made)
+    shape = Shape(n_train, width, n_classes, int(np.ceil(per_row * n_train)))
+    if not any(isinstance(step, Encoder) and step.dense for step in steps):
+        return shape
+    if width > MOST_CATEGORIES:
+        _check_sparse(builder, builder.place_of_text, dataset, shape)
+    return replace(shape, stored=None)
 
 
-def _check_sparse(built: list[tuple[Part, list[Any]]], dataset: Dataset, shape: Shape) -> None:
-    for part, variants in built:
-        if not all(_takes_sparse(part.component, each, shape.columns) for each in variants):
+def _tried(builder: Builder, step: Any, dataset: Dataset, train: np.ndarray) -> Any:
+    """Return a column step's features of some training rows. This fit is thrown away."""
+    # A step may fail on a sample only, as one does that wants each word in many rows.
+    for rows in (train[:: 1 + len(train) // _TRIED_ROWS], train):
+        try:
+            with warnings.catch_warnings(action="ignore"), redirect_stdout(sys.stderr):
+                return step.fit_transform(take(dataset.features, rows), dataset.labels[rows])
+        except Exception as error:
+            cause = " ".join(describe(error).split())[:300]
+    parts = [part for part in builder.method.preprocess if "column" in part.params | part.tune]
+    where = (parts or builder.method.parts)[0].where
+    name = type(getattr(step, "step", step)).__name__
+    raise InputError(f"{where}: {name} cannot read '{step.column}' as text ({cause}).")
+
+
+def _check_sparse(builder: Builder, start: int, dataset: Dataset, shape: Shape) -> None:
+    for candidate in builder.method.space.each_value_once():
+        if part := builder.needing_dense(candidate, start, shape.columns):
             size = format_size(8 * shape.rows * shape.columns)
             raise InputError(
-                f"{part.where}: {dataset.name} has sparse features, and {part.name} "
-                f"would make them dense (about {size}). Leave it out: svm, logistic, "
-                "random_forest and the perceptrons keep them sparse."
+                f"{part.where}: {dataset.name} has sparse features, and {part.name} would make "
+                f"them dense (about {size}). Put sklearn.decomposition.TruncatedSVD before it, or "
+                "leave it out: svm, logistic, random_forest and the perceptrons keep them sparse."
             )
-        if part.is_imported:  # it may reduce them to a few dense columns
-            return
-
-
-def _takes_sparse(component: Any, estimator: Any, n_columns: int) -> bool:
-    if isinstance(component, Step):
-        return component.takes_sparse(estimator, n_columns)
-    return component.takes_as_built(estimator).sparse
 
 
 def _check_threshold(method: Method, dataset: Dataset, has_probabilities: bool) -> None:

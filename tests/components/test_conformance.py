@@ -32,7 +32,7 @@ RNG = np.random.RandomState(0)
 Y = np.arange(90) % 3
 X = np.abs(RNG.normal(size=(90, 3)) + 3 * np.eye(3)[Y])
 WORDS = np.array(["ab", "cd", "ef"])[(Y + (RNG.random_sample(90) < 0.2)) % 3]
-CONTEXT = Context(0, ("a", "b", "c"), ("word",))
+CONTEXT = Context(0, ("a", "b", "c"), {"word": "category"})
 # The key that names each, and what else its config needs.
 NAMED = [
     *(("classifier", name, {}) for name in registry.CLASSIFIERS),

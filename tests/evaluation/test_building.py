@@ -24,6 +24,7 @@ NUMBERS = np.where(RNG.random_sample((60, 2)) < 0.2, np.nan, RNG.normal(2, 1, (6
 FILLED = np.where(np.isnan(NUMBERS), np.nanmedian(NUMBERS, axis=0), NUMBERS)
 WORDS = np.array(list("aaabbc") * 10)
 ONE_HOT = WORDS[:, None] == np.array(list("abc"))
+MARKS = np.isnan(NUMBERS)
 CODES = ONE_HOT.argmax(axis=1)
 
 
@@ -56,19 +57,19 @@ BY_NAME = {
 @pytest.mark.parametrize(
     ("steps", "expected"),
     [
-        ([], np.c_[FILLED, ONE_HOT]),
+        ([], np.c_[FILLED, ONE_HOT, MARKS]),
         ([KNN], KNNImputer().fit_transform(np.c_[NUMBERS, ONE_HOT])),
         (["normalize", "my_method.Zeros"], scaled_then_imputed()),
         (["my_method.Zeros"], np.c_[np.nan_to_num(NUMBERS), ONE_HOT]),
-        (["my_method.Positive"], np.c_[FILLED, ONE_HOT] > 0),
+        (["my_method.Positive"], np.c_[FILLED, ONE_HOT, MARKS] > 0),
         (
             ["sklearn.preprocessing.MinMaxScaler"],
-            MinMaxScaler().fit_transform(np.c_[FILLED, ONE_HOT]),
+            MinMaxScaler().fit_transform(np.c_[FILLED, ONE_HOT, MARKS]),
         ),
-        ([ORDINAL], np.c_[CODES, FILLED]),
+        ([ORDINAL], np.c_[CODES, FILLED, MARKS]),
         ([KNN, ORDINAL], np.c_[CODES, KNNImputer().fit_transform(NUMBERS)]),
-        (["my_method.Shares"], np.c_[FILLED, ONE_HOT @ ONE_HOT.mean(axis=0)]),
-        ([BY_NAME], np.c_[CODES, FILLED]),
+        (["my_method.Shares"], np.c_[FILLED, ONE_HOT @ ONE_HOT.mean(axis=0), MARKS]),
+        ([BY_NAME], np.c_[CODES, FILLED, MARKS]),
     ],
     ids=lambda value: str(value)[:60] if isinstance(value, list) else "",
 )

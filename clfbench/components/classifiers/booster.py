@@ -15,7 +15,7 @@ class Booster(Baseline):
     aliases: Mapping[str, str]  # for each parameter of the space, the library's other names
     extra = "boosting"
     preprocess = ()
-    takes = Takes(gaps=True, categories=True, sparse=True)
+    takes = Takes(gaps=True, categories=True, sparse=True, any_units=False)
 
     def build(self, params: Params, context: Context) -> Any:
         for name, others in self.aliases.items():

@@ -32,6 +32,9 @@ class Plain(KernelClassifier):
     def build(self, params: Params, context: Context) -> Any:
         return super().build(params | {"form": self.form}, context)
 
+    def takes_as_built(self, estimator: Any) -> Takes:
+        return Takes(sparse=True, ngrams=estimator.kernel is None)
+
     def objection(self, kernel: str | None, values: Values) -> str | None:
         return not_positive_definite(kernel, "a perceptron")
 

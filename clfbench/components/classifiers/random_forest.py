@@ -20,7 +20,7 @@ class RandomForest(SharingBaseline):
         "min_samples_split": (2, 5, 10, 20, 40),
     }
     preprocess = ()
-    takes = Takes(gaps=True, sparse=True)
+    takes = Takes(gaps=True, sparse=True, any_units=False)
     shared = frozenset({"n_estimators", "min_samples_split"})
     shortcut = "clfbench.learn.baselines.forests.predict_held_out"
     smaller = "Set max_leaf_nodes, or lower n_estimators."

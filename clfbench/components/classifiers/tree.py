@@ -9,7 +9,7 @@ class Tree(Baseline):
     estimator = "sklearn.tree.DecisionTreeClassifier"
     space = {"ccp_alpha": (0.0, 0.001, 0.003, 0.01, 0.03)}
     preprocess = ()
-    takes = Takes(gaps=True, sparse=True)
+    takes = Takes(gaps=True, sparse=True, any_units=False)
     smaller = "Set max_depth."
 
     def model_size(self, shape: Shape, values: Values) -> float:

@@ -8,9 +8,11 @@ class Normalizing(Step):
     estimator = "clfbench.learn.preprocessing.scaling.Normalize"
     takes = Takes(gaps=True, sparse=True)
     uses_labels = False
+    only_scales = True
 
 
 class Standardizing(Step):
     estimator = "clfbench.learn.preprocessing.scaling.Standardize"
     takes = Takes(gaps=True, sparse=True)
     uses_labels = False
+    only_scales = True

@@ -1,18 +1,18 @@
 """A text column as sparse features: one for each character at each position."""
 
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
-from sklearn.base import BaseEstimator
 
 from clfbench.learn.preprocessing.parameters import LONGEST_TEXT, CharactersParameters
+from clfbench.learn.preprocessing.text import ColumnStep
 
 _CODE_BITS = 21  # of a Unicode code point
 
 
-class Characters(CharactersParameters, BaseEstimator):
+class Characters(CharactersParameters, ColumnStep):
     """`skip` leaves out leading characters, such as a surname.
 
     With `last`, only that many are kept, counted from the end, and a shorter text is led by
@@ -21,7 +21,7 @@ class Characters(CharactersParameters, BaseEstimator):
 
     def _keys(self, X: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
         """Every character as position and code point in one number, and each text's length."""
-        values = X[self.column].to_numpy(object, na_value="")
+        values = self.texts(X).tolist()
         if self.last is None:
             texts = [value[self.skip : self.skip + LONGEST_TEXT] for value in values]
         else:
@@ -34,6 +34,9 @@ class Characters(CharactersParameters, BaseEstimator):
     def fit(self, X: pd.DataFrame) -> Self:
         self.keys_ = np.sort(pd.unique(self._keys(X)[0]))
         return self
+
+    def fit_transform(self, X: pd.DataFrame, y: Any = None) -> sparse.csr_matrix:
+        return self.fit(X).transform(X)
 
     def transform(self, X: pd.DataFrame) -> sparse.csr_matrix:
         keys, lengths = self._keys(X)
