@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from clfbench.components.component import Component, Takes, Values
@@ -33,12 +32,6 @@ class Classifier(Component):
     calibrates = False  # if so, it has the parameter `probability` and the hook `calibrator`
     trains_by_epoch = False
 
-    def has_out_of_bag(self, estimator: Any) -> bool:
-        return False
-
-    def runs_in_threads(self, estimator: Any) -> bool:
-        return False
-
     def takes_as_built(self, estimator: Any) -> Takes:
         """Return what this estimator takes, where that depends on its parameters."""
         return self.takes
@@ -57,10 +50,6 @@ class Classifier(Component):
 
             found["converged"] = bool(np.all(estimator.converged_))
         return found
-
-    def calibrator(self, held_out: Sequence[tuple[Any, Any, Any]]) -> Callable[[Any], Any]:
-        """Return a function that gives a fitted estimator a `predict_proba`."""
-        raise NotImplementedError
 
     def warm_up(self) -> None:
         """Compile what a fit needs, so that a trial's time-out does not count it."""

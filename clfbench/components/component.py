@@ -65,15 +65,6 @@ class Context:
         return found[0]
 
 
-@dataclass(frozen=True, eq=False)
-class Predicted:
-    """One candidate's answer on held-out rows."""
-
-    labels: Any
-    scores: Any | None = None  # as `predict_proba` or `decision_function` would give them
-    capped: bool = False  # whether its solver gave up
-
-
 class Component:
     """Describes something that a config can name. Subclass `Classifier` or `Step`."""
 

@@ -3,12 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from clfbench.components.component import Params, Predicted
+from clfbench.components.component import Params
 
 if TYPE_CHECKING:
     import numpy as np
+
+
+@dataclass(frozen=True, eq=False)
+class Predicted:
+    """One candidate's answer on held-out rows."""
+
+    labels: np.ndarray
+    scores: np.ndarray | None = None  # as `predict_proba` or `decision_function` would give them
+    capped: bool = False  # whether its solver gave up
 
 
 class SharesFits:
@@ -31,14 +41,6 @@ class SharesFits:
         in a point's place leaves that point out.
         """
         raise NotImplementedError
-
-    def chains(self, points: Sequence[Params]) -> list[list[int]]:
-        """Group the places of `points`, so that an answer depends only on those before it.
-
-        `predict_many` may then be given just the start of some lists, and must answer to the same
-        bit. With no lists, it is always given all the points.
-        """
-        return []
 
     def runs_in_threads(self, estimator: Any) -> bool:
         """Say whether fits of it may run side by side in threads, and would gain by that."""

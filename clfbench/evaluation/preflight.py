@@ -22,10 +22,10 @@ from clfbench.config.metrics import MetricChoice
 from clfbench.data.dataset import Dataset
 from clfbench.errors import InputError
 from clfbench.evaluation.building import Builder, context_for
-from clfbench.evaluation.deciding import is_calibrated
 from clfbench.evaluation.importance import MOST_COLUMNS
 from clfbench.evaluation.memory_budget import format_size, machine_memory
 from clfbench.evaluation.rows import Rows
+from clfbench.evaluation.tuning.deciding import is_calibrated
 from clfbench.learn.preprocessing.columns import OnColumns
 from clfbench.learn.preprocessing.dates import MOST_DATE_FEATURES
 from clfbench.learn.preprocessing.encoding import (
@@ -36,6 +36,7 @@ from clfbench.learn.preprocessing.encoding import (
     take,
 )
 from clfbench.learn.preprocessing.text import MOST_COMPONENTS
+from clfbench.phrases import listing
 
 MOST_CATEGORIES = 2_000  # in one column
 MOST_ONE_HOT = 20_000  # columns in all
@@ -68,6 +69,13 @@ def check_method(
 ) -> Checked:
     """Raise InputError if it cannot run on these training rows."""
     first, notes = experiment.metrics[0], list[str]()
+    for choice in experiment.metrics:
+        if choice.metric().needs_order and not dataset.ordered:
+            raise InputError(
+                f"{experiment.origin}: metrics: {choice.name} needs classes that have an order. "
+                f"List those of {dataset.name} from least to most as its `order`: "
+                f"{listing(dataset.classes)}."
+            )
     if first.metric().needs_positive and dataset.positive is None:
         raise InputError(
             f"{experiment.origin}: metrics: {first.name} is of one class, and {dataset.name} has "
@@ -90,7 +98,7 @@ def check_method(
     if complaint := _too_many_categories(dataset, steps):
         raise InputError(complaint)
     shape = _shape(builder, dataset, train, steps)
-    calibrate = is_calibrated(method, [each.metric() for each in experiment.metrics])
+    calibrate = is_calibrated(builder, [each.metric() for each in experiment.metrics])
     if method.is_tuned and not calibrate:
         _check_tunable(method, classifiers, first)
     elif method.is_tuned and first.metric().reads == "probabilities":

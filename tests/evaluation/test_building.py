@@ -103,6 +103,7 @@ def test_class_weight_and_tune_work_at_any_depth():
     assert "estimator.class_weight.setosa" in chosen
 
 
+@pytest.mark.slow
 def test_smote_leaks_nothing_into_the_test_rows_or_the_inner_folds():
     """On noise, resampling before a split lets the nearest neighbour find nearly every rare row."""
     smote = pytest.importorskip("imblearn.over_sampling").SMOTE
@@ -110,10 +111,10 @@ def test_smote_leaks_nothing_into_the_test_rows_or_the_inner_folds():
     from sklearn.neighbors import KNeighborsClassifier
 
     from clfbench.evaluation.building import Builder, context_for
-    from clfbench.evaluation.fitting import objective_for
     from clfbench.evaluation.rows import Rows
-    from clfbench.evaluation.scorer import CandidateScorer
-    from clfbench.evaluation.splitters.stratified import inner_folds
+    from clfbench.evaluation.tuning.objective import Objective
+    from clfbench.evaluation.tuning.scorer import CandidateScorer
+    from clfbench.learn.folds import inner_folds
 
     X, y = np.random.RandomState(0).normal(size=(400, 10)), (np.arange(400) < 60).astype(int)
     leaked = smote(random_state=0).fit_resample(X, y)
@@ -133,7 +134,7 @@ def test_smote_leaks_nothing_into_the_test_rows_or_the_inner_folds():
 
     training = prepare_training(load_experiment(config))
     builder = Builder(training.method, context_for(training.dataset, 0))
-    objective = objective_for(training.experiment.metrics[0].metric(), training.dataset)
+    objective = Objective(training.experiment.metrics[0].metric(), training.dataset)
     scorer = CandidateScorer(builder, Rows(X, y), inner_folds(y, None, 0), objective)
     assert scorer(training.method.space.grid()) == pytest.approx([0.5, 0.5], abs=0.08)
 

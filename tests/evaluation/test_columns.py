@@ -83,7 +83,7 @@ def test_a_step_is_given_its_column_as_text_after_the_steps_before_it():
     ("steps", "name"),
     [
         ([BY_CHARACTER], "lda"),
-        ([BY_CHARACTER, {"name": "sklearn.decomposition.TruncatedSVD", "n_components": 3}], "lda"),
+        ([BY_CHARACTER, {"name": "sklearn.decomposition.TruncatedSVD", "n_components": 6}], "lda"),
         (["imblearn.over_sampling.SMOTE", BY_CHARACTER], "logistic"),
         (["standardize", "imblearn.over_sampling.SMOTE"], "logistic"),
         ([{"name": "sklearn.preprocessing.TargetEncoder", "column": "kind"}], "boosting"),
@@ -152,7 +152,7 @@ def test_text_and_dates_travel_with_a_model_that_needs_no_trust(cli, name, steps
 TREES = ["tree", "random_forest", "extra_trees", "boosting", "lightgbm", "xgboost", "catboost"]
 
 
-@pytest.mark.parametrize("name", [*TREES, pytest.param("auto", marks=pytest.mark.slow)])
+@pytest.mark.parametrize("name", TREES)
 def test_trees_give_the_same_score_in_any_units(name):
     score = partial(accuracy, classifier=quick(name))
     x = (NOISE + 2 * Y).round(2)

@@ -1,7 +1,6 @@
 """`svm`: KernelSVM, tuned on LIBSVM's grid with all its values of C and γ solved together."""
 
-from collections.abc import Callable, Iterator, Sequence
-from functools import partial
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from clfbench.components.classifier import KernelClassifier
@@ -44,11 +43,6 @@ class SVM(SharesFits, KernelClassifier):
     def build(self, params: Params, context: Context) -> Any:
         return super().build(_of_estimator(params), context)
 
-    def calibrator(self, held_out: Sequence[tuple[Any, Any, Any]]) -> Callable[[Any], Any]:
-        from clfbench.learn.svm.calibration import fit_sigmoids, with_sigmoids
-
-        return partial(with_sigmoids, fit_sigmoids(held_out))
-
     def objection(self, kernel: str | None, values: Values) -> str | None:
         return not_positive_definite(kernel, "landmarks") if any(values("landmarks")) else None
 
@@ -70,13 +64,6 @@ class SVM(SharesFits, KernelClassifier):
         for index, labels in enumerate(grid.predicted):
             scores = None if grid.scores is None else grid.scores[index]
             yield Predicted(labels, scores, grid.capped[index])
-
-    def chains(self, points: Sequence[Params]) -> list[list[int]]:
-        """At one γ, each C starts from the solution at the last."""
-        by_gamma: dict[Any, list[int]] = {}
-        for place in sorted(range(len(points)), key=lambda at: points[at].get("C", 0)):
-            by_gamma.setdefault(points[place].get("gamma"), []).append(place)
-        return list(by_gamma.values())
 
     def runs_in_threads(self, estimator: Any) -> bool:
         return not callable(estimator.kernel) and not callable(estimator.distance)

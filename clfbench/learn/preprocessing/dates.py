@@ -49,7 +49,7 @@ def _days(dates: pd.Series) -> np.ndarray:
 
 
 def _cycles(dates: pd.Series) -> np.ndarray:
-    places = (dates.dt.weekday, dates.dt.month - 1, dates.dt.hour + dates.dt.minute / 60)
+    places = (dates.dt.day_of_week, dates.dt.month - 1, dates.dt.hour + dates.dt.minute / 60)
     parts = []
     for place, (length, names) in zip(places, _CYCLES.values(), strict=True):
         knots = np.linspace(0, length, len(names) + 1)[:, None]

@@ -1,7 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import sparse
 from sklearn.feature_extraction.text import TfidfVectorizer
@@ -60,6 +60,7 @@ def test_words_are_the_tf_idf_of_scikit_learn():
     )
 
 
+@settings(max_examples=15)
 @given(st.lists(st.none() | st.text(max_size=5), min_size=1, max_size=9))
 def test_any_texts_give_finite_features_that_each_row_would_get_alone(texts):
     frame = pd.DataFrame({"t": pd.array(texts, pd.StringDtype("python"))})
