@@ -85,12 +85,14 @@ def _written(dimension: Dimension) -> Any:
 
 @dataclass(frozen=True)
 class Threshold:
-    kind: str  # probability, tune, sensitivity or specificity
+    kind: str  # probability, tune, balanced, sensitivity or specificity
     value: float | None
     where: str = field(default="", compare=False)
 
     def resolved(self) -> Any:
-        return {"probability": self.value, "tune": "tune"}.get(self.kind, {self.kind: self.value})
+        if self.kind == "probability":
+            return self.value
+        return self.kind if self.value is None else {self.kind: self.value}
 
 
 @dataclass(frozen=True)

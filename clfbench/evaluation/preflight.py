@@ -14,7 +14,7 @@ from scipy import sparse
 
 from clfbench.components.component import Params
 from clfbench.components.memory import Shape
-from clfbench.components.own_code import check_not_shadowed, describe
+from clfbench.components.own_code import blaming, check_not_shadowed, describe
 from clfbench.components.own_metric import metric_function
 from clfbench.config.experiment import Experiment
 from clfbench.config.method import Method
@@ -68,6 +68,13 @@ def check_method(
     budget: int | None = None,
 ) -> Checked:
     """Raise InputError if it cannot run on these training rows."""
+    with blaming(method.classifier.where, method.import_paths()):
+        return _checked(experiment, method, dataset, train, budget)
+
+
+def _checked(
+    experiment: Experiment, method: Method, dataset: Dataset, train: np.ndarray, budget: int | None
+) -> Checked:
     first, notes = experiment.metrics[0], list[str]()
     for choice in experiment.metrics:
         if choice.metric().needs_order and not dataset.ordered:
@@ -228,10 +235,11 @@ def _check_sparse(builder: Builder, start: int, dataset: Dataset, shape: Shape) 
 
 
 def _check_threshold(method: Method, dataset: Dataset, has_probabilities: bool) -> None:
-    if method.threshold and len(dataset.classes) != 2:
+    if method.threshold and method.threshold.kind != "balanced" and len(dataset.classes) != 2:
         raise InputError(
             f"{method.threshold.where}: a threshold is for two classes, and {dataset.name} has "
-            f"{len(dataset.classes)}. Remove it, or merge labels with the dataset's `classes`."
+            f"{len(dataset.classes)}. Use `threshold: balanced`, or merge labels with the dataset's "
+            "`classes`."
         )
     if method.threshold and not has_probabilities:
         raise InputError(

@@ -135,7 +135,8 @@ WORDS = {"dataset": "words.csv", "classifier": "perceptron"}
     ],
 )
 def test_bad_input_is_found_before_any_fitting(cli, keys, message):
-    Path("words.csv").write_text("word,label\n" + "".join(f"w{i}x,{i % 2}\n" for i in range(3000)))
+    rows = "".join(f"{chr(0x4E00 + i) * 3},{i % 2}\n" for i in range(3000))
+    Path("words.csv").write_text(f"word,label\n{rows}", "utf-8")
     done = cli("run", "toy", write_config(**{"dataset": "iris"} | keys))
     assert (done.code, done.out) == (2, "")
     assert message in done.err

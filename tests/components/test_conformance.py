@@ -23,7 +23,7 @@ from clfbench.evaluation.metrics.outcome import Outcome
 from clfbench.evaluation.rows import Rows
 from clfbench.evaluation.scores import scores_of
 from clfbench.evaluation.splits import make_splits, splitter_for
-from clfbench.models.file import load_model, save_model
+from clfbench.models.file import open_model, save_model
 from clfbench.models.training import prepare_training
 
 pytestmark = pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
@@ -76,7 +76,7 @@ def test_it_fits_repeats_with_a_seed_and_saves_and_opens(key, name, rest):
     foreign = save_model(model, Path("model.skops"))
     component = experiment.methods[0].classifier.component
     assert not foreign or getattr(component, "extra", None), "only an extra may need --trust"
-    opened, _ = load_model(Path("model.skops"), foreign)
+    opened, _ = open_model(Path("model.skops"), foreign)
     pd.testing.assert_frame_equal(opened.predict(features, scores=True), answer)
 
 
