@@ -238,8 +238,8 @@ def _check_threshold(method: Method, dataset: Dataset, has_probabilities: bool) 
     if method.threshold and method.threshold.kind != "balanced" and len(dataset.classes) != 2:
         raise InputError(
             f"{method.threshold.where}: a threshold is for two classes, and {dataset.name} has "
-            f"{len(dataset.classes)}. Use `threshold: balanced`, or merge labels with the dataset's "
-            "`classes`."
+            f"{len(dataset.classes)}. Use `threshold: balanced`, or merge labels with the "
+            "dataset's `classes`."
         )
     if method.threshold and not has_probabilities:
         raise InputError(
