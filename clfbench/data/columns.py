@@ -9,8 +9,9 @@ import pandas as pd
 from clfbench.data import cells
 from clfbench.data.cells import quoted
 from clfbench.data.date_patterns import iso_dates
-from clfbench.data.table import FileTable, as_text, sorted_text
+from clfbench.data.table import FileTable, as_text, detail, doubt, sorted_text
 from clfbench.errors import InputError
+from clfbench.notes import Note
 
 _MOST_LEVELS = 10
 _WITH_UNIT = re.compile(r"[-+]?[0-9]+[.,][0-9]+ ?[^\W\d]{1,5}|[-+]?[0-9]+ [^\W\d]{1,5}")
@@ -80,7 +81,9 @@ def to_numbers(
         parsed = [_number(text, decimal) for text in column.categories.tolist()]
         if table.dialect.decimal is None:  # nothing has shown whether 1,234 is above a thousand
             doubtful = column.categories.str.contains(",")
-            parsed = [None if doubt else n for n, doubt in zip(parsed, doubtful, strict=True)]
+            parsed = [
+                None if has_comma else n for n, has_comma in zip(parsed, doubtful, strict=True)
+            ]
         words = np.array([value is None for value in parsed] + [False])[column.codes]
         if words.any():
             raise _stray_word(table, name, column, words, may_retype)
@@ -142,7 +145,7 @@ def _is_plain_word(text: str) -> bool:
     return text[:1].isalpha() and not cells.is_missing_number(text.strip())
 
 
-def holds_numbers(table: FileTable, name: str, notes: list[str]) -> bool:
+def holds_numbers(table: FileTable, name: str, notes: list[Note]) -> bool:
     """Return whether a column is meant as numbers, even if some of its cells are not."""
     if name in table.declared.categorical or name in table.declared.dates:
         return False
@@ -167,15 +170,19 @@ def holds_numbers(table: FileTable, name: str, notes: list[str]) -> bool:
         }
         if len(ends) == word.sum():
             examples = [f"{quoted(text)} as {end:g}" for text, end in list(ends.items())[:3]]
-            notes.append(f"column {quoted(name)} is read as numbers, with {', '.join(examples)}.")
+            notes.append(
+                detail(f"column {quoted(name)} is read as numbers, with {', '.join(examples)}.")
+            )
             return True
         if not ends or len(texts) > _MOST_LEVELS:  # but 1, 2, >2, never is a few levels
             return True
     if counts[number].sum() >= 0.05 * counts.sum():
         notes.append(
-            f"column {quoted(name)} mixes numbers with words such as {quoted(texts[word][0])}, "
-            "and is read as categories. List it under `categorical` to confirm that, or list the "
-            "word under `missing`."
+            doubt(
+                f"column {quoted(name)} mixes numbers with words such as {quoted(texts[word][0])}, "
+                "and is read as categories. List it under `categorical` to confirm that, or "
+                "list the word under `missing`."
+            )
         )
     elif len(texts) > _MOST_LEVELS and all(map(_WITH_UNIT.fullmatch, texts[word])):
         raise InputError(

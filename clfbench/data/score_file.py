@@ -1,4 +1,4 @@
-"""A file of scores from elsewhere: datasets by methods, or a row for each dataset and method."""
+"""Reading quoted scores: datasets by methods, or a row for each dataset and method."""
 
 import math
 import re
@@ -42,12 +42,15 @@ class ScoreFile:
 
 
 def plain_name(name: str) -> str:
-    """The form in which names are matched: "Breast Cancer" is breast-cancer."""
+    """Return the form in which names are matched: "Breast Cancer" is breast-cancer."""
     return re.sub(r"[\s_.-]", "", cells.fold(name))
 
 
 def read_score_file(path: Path, metric: str | None, datasets: Collection[str] = ()) -> ScoreFile:
-    """`metric` picks among a long file's metrics. `datasets` shows if a wide one is transposed."""
+    """Read the scores that a file quotes.
+
+    `metric` picks among a long file's metrics, and `datasets` shows if a wide one is transposed.
+    """
     table = read_table(path, Request(Dialect(header=True), label="1"))
     numbered = all(_number(name, None) is not None for name in table.names[1:])
     if len(table.columns) < 2 or not len(table.lines) or numbered:
@@ -64,12 +67,14 @@ def read_score_file(path: Path, metric: str | None, datasets: Collection[str] = 
     summaries = [name for name in names if _SUMMARY.fullmatch(plain_name(name))]
     scores = [s for s in scores if s.dataset not in summaries and s.method not in summaries]
     _check(scores, path)
-    notes = [f"{path}: left out as a summary of the rest: {listing(summaries)}."] * bool(summaries)
-    return ScoreFile(scores, named, [*table.notes, *notes])
+    notes = [note.sentence for note in table.notes]
+    if summaries:
+        notes.append(f"{path}: left out as a summary of the rest: {listing(summaries)}.")
+    return ScoreFile(scores, named, notes)
 
 
 def _long_columns(table: FileTable) -> tuple[str, str] | None:
-    """The columns of datasets and of methods, if the file has a row for each pair."""
+    """Return the columns of datasets and of methods, if the file has a row for each pair."""
     dataset, method = (_column(table, names) for names in (_DATASET, _METHOD))
     if dataset and method:
         return dataset, method

@@ -12,13 +12,15 @@ import pandas as pd
 from clfbench.config.dialect import Dialect
 from clfbench.data.cells import fold, quoted, to_number
 from clfbench.data.columns import counts_of, recode
+from clfbench.data.table import detail, doubt
+from clfbench.notes import Note
 
 _WHOLE = re.compile(r"([0-9]{1,100})(\.0+)?")
 _MOST_SHOWN = 5
 
 
 def meaning(text: str, decimal: str | None = ".") -> str | float:
-    """The same for two spellings of one value. `decimal` is None if the file does not show it."""
+    """Return a key that two spellings of one value share. `decimal` is None if not known."""
     if text[-1:].isdigit() and not text[0].isalpha():
         # As a float, a long id would lose the digits that tell it from the next.
         if (whole := _WHOLE.fullmatch(text)) and (decimal != "," or whole[2] != ".000"):
@@ -31,7 +33,7 @@ def meaning(text: str, decimal: str | None = ".") -> str | float:
 
 
 def bare(text: str) -> str:
-    """Without the full stop that ends a row in some files, or quotes that were kept as text."""
+    """Remove the full stop that ends a row in some files, or quotes that were kept as text."""
     text = text.removesuffix(".").rstrip() or text
     return text[1:-1] if len(text) > 2 and text[0] == text[-1] and text[0] in "'\"" else text
 
@@ -52,9 +54,9 @@ def merge_spellings(
 
 
 def equated(merged: list[list[str]]) -> str:
-    """Sets of spellings, for a message."""
+    """Write sets of spellings for a message."""
     shown = [" = ".join(map(quoted, same[:_MOST_SHOWN])) for same in merged[:_MOST_SHOWN]]
-    return "; ".join(shown) + " and more" * (len(merged) > _MOST_SHOWN)
+    return "; ".join(shown) + (" and more" if len(merged) > _MOST_SHOWN else "")
 
 
 class Vocabulary:
@@ -64,7 +66,7 @@ class Vocabulary:
         self.texts, self.decimal = {text for text in texts if text is not None}, decimal
 
     def find(self, text: str, decimal: str | None) -> str | None:
-        """None if no text is spelled like it, or several are."""
+        """Return the text that is spelled like this one, or None if none is, or several are."""
         if text in self.texts:
             return text
         return self._by_meaning.get(meaning(text, decimal)) or self._by_bare_meaning.get(
@@ -117,18 +119,22 @@ class Respeller:
             self.unseen[name] += unseen
         return column
 
-    def notes(self, file: str) -> list[str]:
+    def notes(self, file: str) -> list[Note]:
         notes = []
         if self.examples:
             notes.append(
-                f"{file}: values are matched to the training file's spelling, as in "
-                f"{equated(list(self.examples.values()))}."
+                detail(
+                    f"{file}: values are matched to the training file's spelling, as in "
+                    f"{equated(list(self.examples.values()))}."
+                )
             )
         if self.unseen:
             counts = [f"{count:,} in {quoted(name)}" for name, count in self.unseen.most_common()]
-            more = f", and more in {len(counts) - 20:,} columns" * (len(counts) > 20)
+            more = f", and more in {len(counts) - 20:,} columns" if len(counts) > 20 else ""
             notes.append(
-                f"{file}: cells with a category that training never saw: "
-                f"{', '.join(counts[:20])}{more}."
+                doubt(
+                    f"{file}: cells with a category that training never saw: "
+                    f"{', '.join(counts[:20])}{more}."
+                )
             )
         return notes

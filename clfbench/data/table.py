@@ -14,13 +14,26 @@ from clfbench.config.dialect import Dialect
 from clfbench.data import limits
 from clfbench.data.cells import fold, number_text, quoted, tidy
 from clfbench.errors import InputError, suggest
+from clfbench.notes import Note
 
 # Numbers, as floats of the file's own precision, or the cells' own text.
 Column: TypeAlias = np.ndarray | pd.Categorical
 
 
+def detail(sentence: str) -> Note:
+    """Make a note on how a file was read. Whoever names the dataset fills in its subject."""
+    return Note("reading", "", sentence)
+
+
+def doubt(sentence: str) -> Note:
+    """Make a note on a reading that may be wrong, which is shown without --verbose."""
+    return Note("reading", "", sentence, "notice")
+
+
 @dataclass(frozen=True)
 class Request:
+    """What a caller knows of a file, and wants from it."""
+
     dialect: Dialect
     label: str | None = None  # None for the format's usual one
     text: tuple[str, ...] = ()  # other columns whose cells must keep their spelling
@@ -73,7 +86,7 @@ class FileTable:
     dialect: Dialect  # as given, with all that was worked out filled in
     # (first row, words before the line number) for each file or sheet that the rows came from
     places: tuple[tuple[int, str], ...]
-    notes: tuple[str, ...] = ()
+    notes: tuple[Note, ...] = ()
     declared: Declared = Declared()
     matrix: sparse.csr_matrix | None = None  # a sparse format's numbers, beside `columns`
     matrix_names: tuple[str, ...] = field(default=(), repr=False)
@@ -194,7 +207,7 @@ def with_empty_rows(table: FileTable, lines: Sequence[int]) -> FileTable:
         table,
         columns=columns,
         lines=np.insert(table.lines, places, lines),
-        notes=(*table.notes, note),
+        notes=(*table.notes, detail(note)),
     )
 
 

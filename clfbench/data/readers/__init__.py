@@ -10,7 +10,7 @@ from clfbench.data.cells import quoted
 from clfbench.data.readers import arff, c45, delimited, libsvm, matlab, parquet, readstat, workbook
 from clfbench.data.readers.contract import Reader
 from clfbench.data.readers.stream import DataFile
-from clfbench.data.table import FileTable, Request, join
+from clfbench.data.table import FileTable, Request, doubt, join
 from clfbench.errors import InputError
 
 # The first that claims a file reads it.
@@ -50,6 +50,8 @@ def read_blocks(file: DataFile, request: Request) -> Iterator[FileTable]:
     is_text = name is None or not READERS[name].signatures
     if not is_folder and not (request.streamed and READERS[name or "delimited"].streams):
         (file.check_lines if is_text else file.check_size)()
+        if is_text and file.scan.is_ascii:
+            keys["encoding"] = keys["encoding"] or "utf-8"
     example = ""
     if name is None or is_text:
         if keys["encoding"] is None:
@@ -59,7 +61,7 @@ def read_blocks(file: DataFile, request: Request) -> Iterator[FileTable]:
     notes = []
     if keys["encoding"] not in (None, "utf-8", "ascii"):
         notes.append(
-            f"{file.name} is read as {keys['encoding']}{example}; `encoding` changes that."
+            doubt(f"{file.name} is read as {keys['encoding']}{example}; `encoding` changes that.")
         )
     keys["format"] = name
     reader, dialect = READERS[name], Dialect(**keys)

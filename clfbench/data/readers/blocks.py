@@ -48,7 +48,7 @@ class BlockParser:
         self.unused = [at for at in range(layout.beside) if at not in layout.names]
 
     def parse_quickly(self, block: str) -> Parsed | None:
-        """None if the block needs a closer look."""
+        """Parse a block with pandas, or return None if it needs a closer look."""
         if self.syntax.unwraps:
             return None
         content = block.encode()
@@ -119,7 +119,7 @@ class BlockParser:
         return list(found.values())
 
     def parse_carefully(self, block: str, line: int) -> Parsed:
-        """`line` is the block's first, for messages."""
+        """Parse a block row by row, and refuse a faulty one. `line` is the block's first."""
         lines = block.removesuffix("\n").split("\n")
         rows, empty = [], []
         for row in self.syntax.split(lines, line, self.place, empty=True):
@@ -138,7 +138,7 @@ class BlockParser:
         return Parsed(columns, places, len(lines), tuple(empty))
 
     def _check_quotes(self, row: TextRow, lines: list[str], at: int) -> None:
-        """Two stray quotes make one cell of all the rows between them."""
+        """Refuse two stray quotes that make one cell of all the rows between them."""
         if not self.doubts_quotes or not (breaks := "".join(row.cells).count("\n")):
             return
         joined = [line for line in lines[at : at + breaks + 1] if line.strip()]
@@ -156,8 +156,8 @@ class BlockParser:
             if count > width:
                 remedy = "Quote any cell that holds the separator, remove the extra cells"
             raise ShapeError(
-                f"{self.place} {row.line}: has {count} cell{'s' * (count > 1)}, where the other "
-                f"rows have {width}: {cells.quoted(self.separator.join(row.cells))}. "
+                f"{self.place} {row.line}: has {count} cell{'s' if count > 1 else ''}, where "
+                f"the other rows have {width}: {cells.quoted(self.separator.join(row.cells))}. "
                 f"{remedy}, or delete the line."
             )
         for at in self.unused:
@@ -169,7 +169,7 @@ class BlockParser:
 
 
 def has_cells(row: TextRow, line: str) -> bool:
-    """Whether it is a row, such as ,, or "", and not a blank line."""
+    """Return whether it is a row, such as ,, or "", and not a blank line."""
     return len(row.cells) > 1 or bool(line.strip())
 
 

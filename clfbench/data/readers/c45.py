@@ -1,4 +1,4 @@
-"""C4.5's data files, as at UCI: commas, `|` before a comment, and a full stop after a row."""
+"""Reading C4.5's data files: commas, `|` before a comment, and a full stop after a row."""
 
 import re
 from collections import Counter
@@ -9,14 +9,14 @@ from clfbench.config.dialect import Dialect
 from clfbench.data.readers import delimited
 from clfbench.data.readers.contract import Reader
 from clfbench.data.readers.stream import DataFile
-from clfbench.data.table import FileTable, Request
+from clfbench.data.table import FileTable, Request, detail
 
 _COMMENT = re.compile(r"\|(?<!\\\|).*")
 _FULL_STOP = re.compile(r"\.[ \t]*$", re.MULTILINE)
 
 
 def _claims(lines: list[str], given: Dialect) -> bool:
-    """A bar may also be a separator, or part of a cell, as in Comedy|Drama: that is not enough."""
+    """Recognise C4.5 by its full stops or comments, but not by a bar as in Comedy|Drama."""
     rows = [row for line in lines[:1000] if (row := _COMMENT.sub("", line).rstrip())]
     if not rows or given.separator not in (None, ","):
         return False
@@ -41,7 +41,7 @@ def _plain(block: str) -> str:
 
 
 def _read(file: DataFile, request: Request) -> Iterator[FileTable]:
-    note = (
+    note = detail(
         f"{file.name}: is read as a C4.5 file, without any comment after | or full stop after a "
         "row; `format: delimited` keeps them."
     )

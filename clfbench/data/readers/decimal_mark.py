@@ -1,4 +1,4 @@
-"""Whether a file writes one and a half as 1.5 or as 1,5."""
+"""Finding whether a file writes one and a half as 1.5 or as 1,5."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -8,7 +8,9 @@ from clfbench.config.dialect import Dialect
 from clfbench.data.cells import is_number, quoted, to_number
 from clfbench.data.readers.header import COLUMNS_JUDGED
 from clfbench.data.readers.rows import TextRow
+from clfbench.data.table import doubt
 from clfbench.errors import InputError
+from clfbench.notes import Note
 
 
 def find_decimal(
@@ -17,8 +19,8 @@ def find_decimal(
     separator: str | None,
     place: str,
     training: Dialect,
-) -> tuple[Literal[".", ","] | None, tuple[str, ...]]:
-    """The decimal mark, or None if these rows do not show it, and any note on it.
+) -> tuple[Literal[".", ","] | None, tuple[Note, ...]]:
+    """Return the decimal mark, or None if these rows do not show it, and any note on it.
 
     Where only cells like 1.234 or 1,234 bear on it, the training file's mark decides. Failing
     that the separator may: commas go with decimal points, and semicolons often with decimal commas.
@@ -53,7 +55,7 @@ def find_decimal(
     if mark:
         like = ", as in the training file" if training.decimal else ""
         read = f"{quoted(cell)} is read as {to_number(cell, mark):g}{like}"
-        return mark, (f"{place} {line}: {read}; `decimal` changes that.",)
+        return mark, (doubt(f"{place} {line}: {read}; `decimal` changes that."),)
     first, second = (f"{to_number(cell, each):g}" for each in ".,")
     raise InputError(
         f"{place} {line}: {quoted(cell)} could be {first} or {second}. "

@@ -16,7 +16,7 @@ from clfbench.data.readers.layout import SAMPLE_ROWS, Layout, find_layout
 from clfbench.data.readers.rows import QuotingError, ShapeError, Syntax
 from clfbench.data.readers.separator import SEPARATOR_NAMES, find_separator
 from clfbench.data.readers.stream import DataFile
-from clfbench.data.table import FileTable, Request, with_empty_rows
+from clfbench.data.table import FileTable, Request, doubt, with_empty_rows
 from clfbench.errors import InputError
 
 BLOCK_CHARACTERS = 2**23
@@ -60,9 +60,9 @@ def read_delimited(
 
 def _check_cells(file: DataFile, separator: str, width: int) -> None:
     """Refuse too many cells before any is parsed."""
-    cells = file.line_count * width
+    cells = file.scan.lines * width
     if cells > limits.CELLS:  # blank lines, and the lines within a quoted cell, are no rows
-        cells = min(cells, file.line_count + file.count(separator, limits.CELLS))
+        cells = min(cells, file.scan.lines + file.count(separator, limits.CELLS))
     limits.check_count(file.name, cells, limits.CELLS, "cells or more")
 
 
@@ -108,7 +108,7 @@ def _tables(
             empty += [line + at for at in parsed.empty]
             if layout.width == 1 and "\n\n" in block.rstrip("\n"):
                 blank = f'{file}: an empty line is no row. Write "" or ? for a missing cell.'
-                notes = tuple(dict.fromkeys((*notes, blank)))
+                notes = tuple(dict.fromkeys((*notes, doubt(blank))))
         if len(parsed.places):
             lines = parsed.places + line
             table = FileTable(

@@ -16,8 +16,9 @@ from clfbench.data.readers.header import (
 )
 from clfbench.data.readers.header_lines import check_whole_header, expected_header, joined
 from clfbench.data.readers.rows import ShapeError, TextRow, cells_at
-from clfbench.data.table import Declared, Request, column_names
+from clfbench.data.table import Declared, Request, column_names, detail, doubt
 from clfbench.errors import InputError
+from clfbench.notes import Note
 
 SAMPLE_ROWS = 1000
 _MOST_TITLE_ROWS = 30
@@ -35,7 +36,7 @@ class Layout:
     body: list[TextRow]  # the sample's data rows
     declared: Declared
     missing: tuple[str, ...]  # the marks for a missing cell: those given, and the header's own
-    notes: tuple[str, ...]
+    notes: tuple[Note, ...]
 
     @property
     def first_line(self) -> int:
@@ -65,8 +66,10 @@ def find_layout(rows: list[TextRow], request: Request, place: str) -> Layout:
     if titles:
         above = rows[:titles]
         notes.append(
-            f"{place} {rows[0].line}: {quoted(' '.join(rows[0].filled))} is taken as a title, and "
-            f"the table as starting {rows[titles].line - rows[0].line} below it."
+            detail(
+                f"{place} {rows[0].line}: {quoted(' '.join(rows[0].filled))} is taken as a "
+                f"title, and the table as starting {rows[titles].line - rows[0].line} below it."
+            )
         )
     first, *rest = rows[titles:]
     where = f"{place} {first.line}"
@@ -78,10 +81,12 @@ def find_layout(rows: list[TextRow], request: Request, place: str) -> Layout:
     header: TextRow | None
     if typed:
         header, body = typed.names, [row for row in rest if row.line > typed.last_line]
-        notes.append(f"{where}: the header is read as Orange's, with types and flags.")
+        notes.append(detail(f"{where}: the header is read as Orange's, with types and flags."))
     elif has_row_names:
         header, body = replace(first, cells=["", *first.cells]), rest
-        notes.append(f"{where}: the header is one cell short, as R writes it above row names.")
+        notes.append(
+            detail(f"{where}: the header is one cell short, as R writes it above row names.")
+        )
     elif _is_header(first, rest, width, request, where):
         header, body = first, rest
     else:
@@ -97,7 +102,7 @@ def find_layout(rows: list[TextRow], request: Request, place: str) -> Layout:
     used = _used_columns(header, body, width, request)
     beside = _start_of_remarks(used, body, width)
     if beside < width:
-        notes.append(f"{where}: remarks to the right of the table are left out.")
+        notes.append(doubt(f"{where}: remarks to the right of the table are left out."))
     used = [at for at in used if at < beside]
     names = _names(header, used, request, where)
     row_names = Declared(ignored=frozenset([names[0]] if has_row_names else []))
@@ -270,7 +275,7 @@ def _names(header: TextRow | None, used: list[int], request: Request, where: str
             return dict(zip(used, names, strict=True))
     wanted = request.needed or request.expected
     raise ShapeError(
-        f"{where}: has {len(used)} column{'s' * (len(used) > 1)} and no header that names them, "
+        f"{where}: has {len(used)} column{'s' if used[1:] else ''} and no header that names them, "
         f"where {len(wanted)} features are expected: {quoted(', '.join(wanted))}. Add a header, "
         "or give just those, in order."
     )

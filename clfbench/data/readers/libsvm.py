@@ -12,7 +12,7 @@ from clfbench.data import limits
 from clfbench.data.cells import quoted
 from clfbench.data.readers.contract import Reader, titled
 from clfbench.data.readers.stream import DataFile
-from clfbench.data.table import FileTable, Request, text_column
+from clfbench.data.table import FileTable, Request, detail, text_column
 from clfbench.errors import InputError
 
 _BLOCK_CHARACTERS = 2**22
@@ -52,7 +52,7 @@ def _read(file: DataFile, request: Request) -> Iterator[FileTable]:
             np.array(lines),
             request.dialect,
             ((0, f"{file.name}, line"),),
-            notes=(unseen,) if known.nnz < matrix.nnz else (),
+            notes=(detail(unseen),) if known.nnz < matrix.nnz else (),
             matrix=known,
             matrix_names=names,
         )

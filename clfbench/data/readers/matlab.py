@@ -23,6 +23,7 @@ from clfbench.data.table import (
     FileTable,
     Request,
     as_floats,
+    detail,
     text_column,
 )
 from clfbench.errors import InputError
@@ -45,7 +46,7 @@ def _read(file: DataFile, request: Request) -> Iterator[FileTable]:
     by_rows = len(vectors[label]) == features.shape[0] if label else features.shape[0] not in widths
     if not by_rows and (label or features.shape[1] not in widths):
         features = features.T
-        notes.append(f"{file.name}: each column of {quoted(name)} is taken as a row.")
+        notes.append(detail(f"{file.name}: each column of {quoted(name)} is taken as a row."))
     rows, width = features.shape
     most = limits.SPARSE_COLUMNS if sparse.issparse(features) else limits.COLUMNS
     limits.check_count(file.name, width, most, "columns")

@@ -1,4 +1,4 @@
-"""Orange's headers: a row of types and a row of flags below the names, or names like cD#kind."""
+"""Reading Orange's headers: rows of types and flags below the names, or names like cD#kind."""
 
 import re
 from dataclasses import dataclass, replace
@@ -26,7 +26,7 @@ class OrangeHeader:
     flags: list[str]  # for each cell: any of the letters c, i, m and w
 
     def declared(self, names: dict[int, str], file: str) -> Declared:
-        """`names` are those of the columns in use, by place."""
+        """Return what the header says of the columns in use, whose `names` are by place."""
         marks = dict(enumerate(zip_longest(self.types, self.flags, fillvalue="")))
         types = {name: marks.get(at, ("", ""))[0] for at, name in names.items()}
         flags = {name: marks.get(at, ("", ""))[1] for at, name in names.items()}
@@ -57,7 +57,7 @@ def _one_row(first: TextRow) -> OrangeHeader | None:
 
 
 def _three_rows(first: TextRow, rest: list[TextRow]) -> OrangeHeader | None:
-    """The row of types or that of flags may be empty, and is then not among `rest`."""
+    """Read names, types and flags. An empty row of types or flags is not among `rest`."""
     if len(rest) < 2:
         return None
     second, third = rest[:2]
@@ -87,7 +87,7 @@ def _three_rows(first: TextRow, rest: list[TextRow]) -> OrangeHeader | None:
 
 
 def _types(row: TextRow) -> list[str] | None:
-    """A list of values, with spaces between them, is a discrete column's type."""
+    """Return each cell's type, or None. Values with spaces between them mean a discrete one."""
     types = ["d" if _SPACE.search(cell) else cell and _TYPES.get(cell) for cell in row.cells]
     return None if None in types else [kind or "" for kind in types]
 

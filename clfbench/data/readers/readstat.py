@@ -21,10 +21,13 @@ from clfbench.data.table import (
     Request,
     as_text,
     column_names,
+    detail,
+    doubt,
     sorted_text,
     text_column,
 )
 from clfbench.errors import InputError
+from clfbench.notes import Note
 
 _SAS_TRANSPORT = b"HEADER RECORD***"
 _SAS_DATA = bytes(12) + b"\xc2\xea\x81\x60"
@@ -54,9 +57,11 @@ def _read(title: str, function: str, file: DataFile, request: Request) -> Iterat
         columns[name] = column
     if partly_labelled:
         notes.append(
-            f"{file.name}: columns with a label for only some values are read as numbers: "
-            f"{listed(partly_labelled, 5)}. If such a value means no answer, list it under "
-            "`missing`."
+            doubt(
+                f"{file.name}: columns with a label for only some values are read as numbers: "
+                f"{listed(partly_labelled, 5)}. If such a value means no answer, list it under "
+                "`missing`."
+            )
         )
     rows, places = np.arange(1, len(frame) + 1), ((0, f"{file.name}, row"),)
     declared = Declared(categorical=frozenset(categorical))
@@ -65,7 +70,7 @@ def _read(title: str, function: str, file: DataFile, request: Request) -> Iterat
 
 def _load(
     title: str, function: str, file: DataFile, request: Request
-) -> tuple[pd.DataFrame, Any, list[str]]:
+) -> tuple[pd.DataFrame, Any, list[Note]]:
     """Return the rows, in which declared missing values are NaN, the metadata, and any note."""
     try:
         import pyreadstat
@@ -102,7 +107,9 @@ def _load(
             f"{file.name}: cannot be read as {title} ({e}). Save it again, or set `encoding` if "
             "its text is the cause."
         ) from e
-    notes = [f"{file.name}: value labels are from {quoted(catalog.name)}."] if catalog else []
+    notes = (
+        [detail(f"{file.name}: value labels are from {quoted(catalog.name)}.")] if catalog else []
+    )
     return frame, facts, notes
 
 

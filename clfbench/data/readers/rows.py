@@ -21,12 +21,12 @@ class TextRow:
 
     @property
     def reach(self) -> int:
-        """The number of cells up to the last that is not empty."""
+        """Count the cells up to the last that is not empty."""
         return next((at for at in range(len(self.cells), 0, -1) if self.cells[at - 1]), 0)
 
 
 def cells_at(rows: Iterable[TextRow], at: int) -> list[str]:
-    """One column, without the rows that are too short to have it."""
+    """Return one column, without the rows that are too short to have it."""
     return [row.cells[at] for row in rows if at < len(row.cells)]
 
 
@@ -50,7 +50,7 @@ class Syntax:
 
     @classmethod
     def of(cls, lines: list[str], separator: str, quotes: bool | None) -> "Syntax":
-        """Single quotes count if no cell opens a double one, and each that opens one closes it."""
+        """Choose the quote: single if no cell opens a double one, and every single one closes."""
         if quotes is False:
             return cls(separator, None)
         text = "\n".join(lines)
@@ -67,7 +67,7 @@ class Syntax:
 
     @property
     def quoting(self) -> dict[str, Any]:
-        """As the csv module and pandas both take it."""
+        """Return the arguments on quotes that the csv module and pandas both take."""
         if self.quote is None:
             return {"quoting": csv.QUOTE_NONE}
         # Weka, MySQL and Python, which write single quotes, put a backslash before an inner one.

@@ -42,7 +42,7 @@ def _fit(lines: list[str], separator: str, quotes: bool | None) -> _Fit | None:
 
 
 def _commas_are_inside_cells(lines: list[str], file: str, request: Request) -> bool:
-    """Whether a file that needs only one column has only one, although it has commas."""
+    """Return whether a file that needs only one column has only one, although it has commas."""
     cells = [text for line in lines if (text := line.strip())]
     cut = [cell for cell in cells if "," in cell and not cell.startswith('"')]
     if not cut:

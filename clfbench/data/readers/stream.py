@@ -21,12 +21,19 @@ from clfbench.phrases import listing
 
 ENCODINGS = ["utf_8", "utf_16", "cp1252", "gb18030"]
 BLOCK_BYTES = 2**20
+_SCAN_BYTES = 2**16  # small enough to stay in the processor's cache
 _NOT_ASCII = re.compile(r"\w{0,20}[^\x00-\x7f]\w{0,20}")
 _DOCUMENT = re.compile(r"(?i)\..*|(readme|licen[cs]e).*|index|.*\.(names|info|md|pdf|html?|docx?)")
 
 
 def is_workbook(archive: zipfile.ZipFile) -> bool:
     return any(name.startswith(("xl/", "content.xml")) for name in archive.namelist())
+
+
+@dataclass(frozen=True)
+class Scan:
+    lines: int
+    is_ascii: bool
 
 
 @dataclass(frozen=True)
@@ -71,7 +78,7 @@ class DataFile:
     def _byte_blocks(self) -> Iterator[np.ndarray]:
         with self.open() as stream:
             limits.check_size(self.name, self.path.stat().st_size)
-            while block := stream.read(BLOCK_BYTES):
+            while block := stream.read(_SCAN_BYTES):
                 limits.check_size(self.name, stream.tell())
                 yield np.frombuffer(block, np.uint8)
 
@@ -82,17 +89,19 @@ class DataFile:
 
     def check_lines(self) -> None:
         """Refuse a text file that is too large, or has too many lines."""
-        limits.check_count(self.name, self.line_count, limits.ROWS, "lines or more")
+        limits.check_count(self.name, self.scan.lines, limits.ROWS, "lines or more")
 
     @cached_property
-    def line_count(self) -> int:
-        """Count the line ends, of either kind, but stop once they are past the limit of rows."""
-        ends = np.zeros(2, np.int64)
+    def scan(self) -> Scan:
+        """Go once over the whole file, but stop if its lines are past the limit of rows."""
+        feeds = returns = highest = 0
         for block in self._byte_blocks():
-            ends += [np.count_nonzero(block == end) for end in b"\n\r"]
-            if ends.max() > limits.ROWS:
+            feeds += int(np.count_nonzero(block == ord("\n")))
+            returns += int(np.count_nonzero(block == ord("\r")))
+            highest = max(highest, int(block.max()))
+            if max(feeds, returns) > limits.ROWS:
                 break
-        return int(ends.max())
+        return Scan(max(feeds, returns), is_ascii=highest < 128)
 
     def count(self, mark: str, most: int) -> int:
         """Count a character, or the runs of spaces and tabs, but stop once past `most`."""

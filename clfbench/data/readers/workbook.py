@@ -1,4 +1,4 @@
-"""Excel and OpenDocument workbooks, through python-calamine."""
+"""Reading Excel and OpenDocument workbooks through python-calamine."""
 
 import datetime
 import io
@@ -20,10 +20,12 @@ from clfbench.data.table import (
     ColumnIndex,
     FileTable,
     Request,
+    doubt,
     text_column,
     with_empty_rows,
 )
 from clfbench.errors import InputError, suggest
+from clfbench.notes import Note
 
 Grid = list[tuple[int, list[Any]]]  # the rows that are not empty, each with its number
 
@@ -102,16 +104,18 @@ def _only_table(grids: dict[str, Grid], file: DataFile) -> dict[str, Grid]:
     return tables
 
 
-def _merged_notes(table: FileTable, ranges: list[Any]) -> list[str]:
-    """Each range is its first and last (row, column), from 0. A merged title is harmless."""
+def _merged_notes(table: FileTable, ranges: list[Any]) -> list[Note]:
+    """Point out merged cells below any title. A range is its first and last (row, column)."""
     top = max(table.dialect.header_lines, default=table.lines[0])
     rows = [first[0] + 1 for first, last in ranges if top <= last[0] + 1]
     if not rows:
         return []
     return [
-        f"{table.places[0][1]} {min(rows)}: has merged cells (ranges in the table: {len(rows):,}). "
-        "Only the first cell of a range holds its value, and the others are missing. If the value "
-        "is meant for all of them, unmerge the cells and fill them in."
+        doubt(
+            f"{table.places[0][1]} {min(rows)}: has merged cells (ranges in the table: {len(rows):,}). "
+            "Only the first cell of a range holds its value, and the others are missing. If the value "
+            "is meant for all of them, unmerge the cells and fill them in."
+        )
     ]
 
 
