@@ -9,24 +9,21 @@ from copy import copy
 from difflib import get_close_matches
 from typing import Any
 
+from clfbench.components.aliases import aliases, libraries_of
 from clfbench.errors import InputError, suggest
 
-_SEED_NAMES = {"random_state", "random_seed", "seed"}
-# Each trial has one core, writes no files and keeps quiet. A setting is left alone if the config
-# gives it, or one of its other names.
-_THREAD_NAMES = {"n_jobs", "nthread", "nthreads", "num_thread", "num_threads", "thread_count"}
-_VERBOSE_NAMES = {"verbose", "verbosity", "silent", "logging_level"}
-_BY_LIBRARY: dict[str, list[tuple[str, Any, set[str]]]] = {
-    "lightgbm": [("n_jobs", 1, _THREAD_NAMES), ("verbose", -1, _VERBOSE_NAMES)],
-    "xgboost": [("n_jobs", 1, _THREAD_NAMES)],
-    "catboost": [
-        ("thread_count", 1, _THREAD_NAMES),
-        ("verbose", False, _VERBOSE_NAMES),
-        ("allow_writing_files", False, {"allow_writing_files", "train_dir"}),
-    ],
+MONOTONE = "monotone_constraints"  # LightGBM declares no name for it, so this is the one in use
+# Each trial has one core, writes no files and keeps quiet, unless the config says otherwise.
+_BY_LIBRARY: dict[str, dict[str, Any]] = {
+    "lightgbm": {"n_jobs": 1, "verbose": -1},
+    "xgboost": {"n_jobs": 1},
+    "catboost": {"thread_count": 1, "verbose": False, "allow_writing_files": False},
 }
-# These two take hundreds of further names, and only a fit tells which. It warns in these words.
+# These are no aliases, but a config that gives one of them has settled the matter.
+_SETTLED_BY = {"verbose": {"silent", "logging_level"}, "allow_writing_files": {"train_dir"}}
+# LightGBM and XGBoost take hundreds of further names, and only a fit tells which, in these words.
 _SAYS_UNKNOWN = re.compile("Unknown parameter|are not used")
+_SAYS_IGNORED = re.compile(r"\[Warning\] (.*(?:ignor|auto set).*)", re.IGNORECASE)
 
 
 def _takes_any(function: Any) -> bool:
@@ -35,7 +32,7 @@ def _takes_any(function: Any) -> bool:
 
 
 def declared_parameters(kind: type) -> dict[str, Any]:
-    """Each one's default. A constructor with `**kwargs` also has those of its bases."""
+    """Return each one's default. A constructor with `**kwargs` also has those of its bases."""
     found: dict[str, Any] = {}
     for base in kind.__mro__:
         if inspect.isfunction(constructor := vars(base).get("__init__")):
@@ -47,23 +44,49 @@ def declared_parameters(kind: type) -> dict[str, Any]:
     return found
 
 
-def _libraries(kind: type) -> set[str]:
-    return {base.__module__.partition(".")[0] for base in kind.__mro__}
-
-
 def _is_open(kind: type) -> bool:
     return inspect.isfunction(kind.__init__) and _takes_any(kind.__init__)  # type: ignore[misc]
 
 
 def implied_arguments(kind: type, given: dict[str, Any], seed: int) -> dict[str, Any]:
-    """The trial's seed, and the settings that keep a library to its own trial."""
+    """Return the trial's seed, and the settings that keep a library to its own trial."""
     declared = declared_parameters(kind)
-    rules = [("random_state", seed, _SEED_NAMES)] if "random_state" in declared else []
-    for library in _libraries(kind) & _BY_LIBRARY.keys():
-        rules += [rule for rule in _BY_LIBRARY[library] if rule[0] in declared or _is_open(kind)]
-    # A `seed` that the class declares beside `random_state` may be for something else.
-    others = set(given) if _libraries(kind) & _BY_LIBRARY.keys() else set()
-    return {key: value for key, value, names in rules if not names & others and key not in given}
+    implied = {"random_state": seed} if "random_state" in declared else {}
+    for library in libraries_of(kind) & _BY_LIBRARY.keys():
+        implied |= {
+            k: v for k, v in _BY_LIBRARY[library].items() if k in declared or _is_open(kind)
+        }
+    return {
+        key: value
+        for key, value in implied.items()
+        if not given.keys() & (aliases(kind, key) | _SETTLED_BY.get(key, set()))
+    }
+
+
+def with_declared_names(kind: type, params: dict[str, Any]) -> dict[str, Any]:
+    """Rename each alias to the constructor's own name, whose default would else override it."""
+    declared, renamed = declared_parameters(kind), {}
+    for key, value in params.items():
+        names = aliases(kind, key)
+        name = key if key in declared else min(names & {*declared, MONOTONE}, default=key)
+        if twice := (names & params.keys()) - {key}:
+            # The tuned parameters come last, so a later name is the one that a space has.
+            raise InputError(
+                f"{kind.__name__} knows '{key}' as '{min(twice)}', which is also set or tuned. "
+                f"Write only '{min(twice)}'."
+            )
+        renamed[name] = value
+    return renamed
+
+
+def ignored_settings(kind: type, arguments: dict[str, Any]) -> list[str]:
+    """Return what LightGBM says that it ignores. In a trial it is kept quiet."""
+    if "lightgbm" not in libraries_of(kind):
+        return []
+    left_out = aliases(kind, "verbose") | aliases(kind, "n_estimators")
+    plain = {k: v for k, v in arguments.items() if isinstance(v, int | float | str)}
+    said = _said_in_a_fit(kind, {k: v for k, v in plain.items() if k not in left_out})
+    return [f"LightGBM: {found[1]}" for found in map(_SAYS_IGNORED.search, said) if found]
 
 
 def check_names(kind: type, params: dict[str, Any]) -> list[str]:
@@ -72,7 +95,7 @@ def check_names(kind: type, params: dict[str, Any]) -> list[str]:
     for key in [key for key in params if key not in declared]:
         if not _is_open(kind):
             wrong = True
-        elif _libraries(kind) & {"lightgbm", "xgboost"}:
+        elif libraries_of(kind) & {"lightgbm", "xgboost"}:
             wrong = _fit_calls_it_unknown(kind, key, params[key])
         elif _source_mentions(kind, key):
             wrong = False
@@ -85,9 +108,10 @@ def check_names(kind: type, params: dict[str, Any]) -> list[str]:
 
 
 def check_values(estimator: Any) -> None:
-    """scikit-learn checks parameters only in `fit`, but before it looks at the data.
+    """Raise scikit-learn's error for a bad parameter, without any data.
 
-    Its error for a bad one is both a ValueError and a TypeError, which no other of its errors is.
+    It checks them in `fit`, before it looks at the data. Its error for a bad one is both a
+    ValueError and a TypeError, which no other of its errors is.
     """
     library = getattr(getattr(type(estimator), "fit", None), "__module__", "").partition(".")[0]
     passes_data_on = hasattr(estimator, "steps") or hasattr(estimator, "transformer_list")
@@ -109,12 +133,17 @@ def _source_mentions(kind: type, key: str) -> bool:
 
 
 def _fit_calls_it_unknown(kind: type, key: str, value: Any) -> bool:
-    if key in _VERBOSE_NAMES:
+    if len(aliases(kind, key)) > 1:
         return False
+    said = _said_in_a_fit(kind, {key: value})
+    return any(_SAYS_UNKNOWN.search(text) and key in text for text in said)
+
+
+def _said_in_a_fit(kind: type, params: dict[str, Any]) -> list[str]:
+    """Fit one round on a few made-up rows, and return what the library prints or warns."""
     X, y, printed = [[float(x)] for x in range(8)], [0, 1] * 4, io.StringIO()
     with warnings.catch_warnings(record=True) as caught, redirect_stdout(printed):
         warnings.simplefilter("always")
-        with suppress(Exception):  # then the library knows the name, and the trial will say more
-            kind(**{"n_estimators": 1, "n_jobs": 1, "verbosity": 1, key: value}).fit(X, y)
-    said = [*printed.getvalue().splitlines(), *(str(each.message) for each in caught)]
-    return any(_SAYS_UNKNOWN.search(text) and key in text for text in said)
+        with suppress(Exception):  # then the library knows the names, and the trial will say more
+            kind(**{"n_estimators": 1, "n_jobs": 1, "verbosity": 1} | params).fit(X, y)
+    return [*printed.getvalue().splitlines(), *(str(each.message) for each in caught)]

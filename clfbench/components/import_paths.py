@@ -8,16 +8,22 @@ from typing import Any
 
 from clfbench.components.component import Context, Params
 from clfbench.components.constructors import (
+    MONOTONE,
     check_names,
     check_values,
     declared_parameters,
+    ignored_settings,
     implied_arguments,
+    with_declared_names,
 )
 from clfbench.components.own_code import describe
 from clfbench.errors import InputError, suggest
+from clfbench.phrases import listing
 
 _WEIGHTS = ("class_weight", "class_weights")
-BY_CLASS = (*_WEIGHTS, "priors", "class_prior", "sampling_strategy")  # they may name classes
+_PRIORS = ("priors", "class_prior")
+_ONE_CLASS = ("constant", "outlier_label", "pos_label")
+BY_CLASS = (*_WEIGHTS, *_PRIORS, "sampling_strategy")  # they have a value for each class
 
 
 def path_in(value: Any) -> str | None:
@@ -85,16 +91,29 @@ def bound_function(path: str, params: Params, inputs: str, context: Context) -> 
     return partial(function, **arguments) if arguments else function
 
 
-def instance_of(kind: type, params: Params, context: Context) -> Any:
-    """A parameter may itself be `{name: A CLASS, ...}` or `{function: A FUNCTION}`."""
-    declared, arguments = declared_parameters(kind), implied_arguments(kind, params, context.seed)
+def arguments_for(kind: type, params: Params, context: Context) -> Params:
+    """Return the constructor's arguments, with classes as indices and import paths resolved.
+
+    A parameter may itself be `{name: A CLASS, ...}` or `{function: A FUNCTION}`.
+    """
+    declared, params = declared_parameters(kind), with_declared_names(kind, params)
+    arguments = implied_arguments(kind, params, context.seed)
     for key, value in params.items():
         value = _argument(key, value, context)
-        is_tuple = isinstance(value, list) and type(declared.get(key)) is tuple
-        arguments[key] = tuple(value) if is_tuple else value  # YAML has no tuples
+        if kind.__module__.partition(".")[0] in ("sklearn", "imblearn"):
+            value = _with_class_indices(key, value, context)
+        is_tuple = type(declared.get(key)) is tuple or key == MONOTONE
+        arguments[key] = tuple(value) if is_tuple and isinstance(value, list) else value
+    return arguments
+
+
+def instance_of(kind: type, params: Params, context: Context) -> Any:
+    """Build the class. While a config is being checked, also check the parameters."""
+    arguments = arguments_for(kind, params, context)
     if context.notes is not None:
-        for key in check_names(kind, {key: arguments[key] for key in params}):
+        for key in check_names(kind, {k: v for k, v in arguments.items() if k in params}):
             context.notes.append(f"{kind.__name__} takes any parameter, so '{key}' is not checked")
+        context.notes.extend(ignored_settings(kind, arguments))
     try:
         estimator = kind(**arguments)
         if context.notes is not None:
@@ -104,6 +123,23 @@ def instance_of(kind: type, params: Params, context: Context) -> Any:
         remedy = " To search a list of values, write {tune: [...]}." if listed else ""
         raise InputError(f"{describe(error, with_type=False)}{remedy}") from None
     return estimator
+
+
+def _with_class_indices(key: str, value: Any, context: Context) -> Any:
+    """Translate those of scikit-learn's and imbalanced-learn's parameters that name classes."""
+    index = partial(context.class_index, parameter=key)
+    if key == "sampling_strategy" and isinstance(value, dict):
+        return {index(name): count for name, count in value.items()}
+    if key == "sampling_strategy" and isinstance(value, list):
+        return list(map(index, value))
+    if key in _PRIORS and isinstance(value, dict):
+        shares = {index(name): share for name, share in value.items()}
+        if len(shares) < len(context.classes):
+            raise InputError(f"{key}: give a share for each of {listing(context.classes)}.")
+        return [shares[place] for place in range(len(shares))]
+    if key in _ONE_CLASS and value not in (None, "most_frequent"):
+        return index(value)
+    return value
 
 
 def _argument(key: object, value: Any, context: Context) -> Any:

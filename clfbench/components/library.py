@@ -9,6 +9,7 @@ from clfbench.components.classifier import Classifier
 from clfbench.components.component import Context, Params, Takes
 from clfbench.components.constructors import declared_parameters
 from clfbench.components.import_paths import has_methods, imported, instance_of
+from clfbench.components.references import needs_swapped_classes, with_classes_swapped
 from clfbench.components.step import Step, StepInput
 from clfbench.errors import InputError, missing_extra
 
@@ -31,11 +32,20 @@ class Library(Classifier):
         return imported(self.estimator, "classifier", has_methods(("fit", "predict", "get_params")))
 
     def build(self, params: Params, context: Context) -> Any:
+        if not needs_swapped_classes(self.estimator_class(), params, context):
+            return self.construct(params, context)
+        from clfbench.learn.baselines.swapped import Swapped
+
+        swapped = replace(context, classes=context.classes[::-1], positive=1)
+        return Swapped(self.construct(with_classes_swapped(params), swapped))
+
+    def construct(self, params: Params, context: Context) -> Any:
+        """Return the library's estimator. Override this, and not `build`."""
         return instance_of(self.estimator_class(), params, context)
 
 
 def tags_of(estimator: Any) -> Any:
-    """What it tells scikit-learn of itself. A class that tells nothing gets the defaults."""
+    """Return what it tells scikit-learn of itself, or the defaults if it tells nothing."""
     from sklearn.base import BaseEstimator
 
     try:
@@ -51,8 +61,8 @@ class Imported(Library):
         super().__init__(name)
         self.estimator = name
 
-    def build(self, params: Params, context: Context) -> Any:
-        estimator = super().build(params, context)
+    def construct(self, params: Params, context: Context) -> Any:
+        estimator = super().construct(params, context)
         kind = getattr(estimator, "_estimator_type", None) or tags_of(estimator).estimator_type
         if kind not in (None, "classifier"):
             raise InputError(f"{self.name} is not a classifier. Name one that is.")
@@ -61,6 +71,9 @@ class Imported(Library):
     def takes_as_built(self, estimator: Any) -> Takes:
         from sklearn.utils.validation import has_fit_parameter
 
+        from clfbench.learn.baselines.swapped import unswapped
+
+        estimator = unswapped(estimator)
         return Takes(
             categories=bool(estimator.get_params().get("cat_features")),  # as CatBoost is told
             sparse=tags_of(estimator).input_tags.sparse,

@@ -1,10 +1,18 @@
-"""The parameters that refer to a dataset's columns."""
+"""The parameters that refer to a dataset's columns, or to its positive class."""
 
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from clfbench.components.aliases import aliases, libraries_of
 from clfbench.components.component import Context, Params
 from clfbench.components.import_paths import BY_CLASS, path_in
+from clfbench.errors import InputError
+
+_LIBRARIES = {"sklearn", "imblearn", "lightgbm", "xgboost", "catboost"}
+# In those libraries, these are about class 1.
+_OF_TWO_CLASSES = {"scale_pos_weight", "pos_bagging_fraction", "neg_bagging_fraction"}
+_OF_CLASS_ONE = {*_OF_TWO_CLASSES, "monotonic_cst", "monotone_constraints", "base_score"}
+_OBJECTIVES = {"objective", "loss_function"}
 
 
 def named_columns(variants: Iterable[Params], context: Context) -> list[str]:
@@ -22,3 +30,38 @@ def _listed_names(value: Any, *, are_parameters: bool = False) -> Iterator[str]:
             yield from value
         for key, item in value.items():
             yield from () if key in BY_CLASS else _listed_names(item)
+
+
+def needs_swapped_classes(kind: type, params: Params, context: Context) -> bool:
+    """Say whether a parameter is about class 1, while the dataset's positive class is 0."""
+    if not libraries_of(kind) & _LIBRARIES:
+        return False
+    given = [(each, value) for key, value in _nested(params) for each in aliases(kind, key)]
+    names = {name for name, value in given if value is not None}
+    if len(context.classes) > 2:
+        for name in names & _OF_TWO_CLASSES:
+            cause = f"{name} is for two classes, and there are {len(context.classes)}"
+            raise InputError(f"{cause}. Use class_weight.")
+        return False
+    # A function of the user's, or CatBoost's focal loss, may weigh the two classes differently.
+    objectives = [value for name, value in given if name in _OBJECTIVES]
+    is_uneven = any(path_in(each) or "focal_alpha" in str(each) for each in objectives)
+    return context.positive == 0 and (is_uneven or bool(names & _OF_CLASS_ONE))
+
+
+def with_classes_swapped(value: Any, key: str | None = None) -> Any:
+    """Return the parameters with every list of one number for each class reversed."""
+    if isinstance(value, dict):
+        return {name: with_classes_swapped(item, name) for name, item in value.items()}
+    if isinstance(value, list):
+        return value[::-1] if key in BY_CLASS else list(map(with_classes_swapped, value))
+    return value
+
+
+def _nested(value: Any) -> Iterator[tuple[str, Any]]:
+    """Yield every key with its value, at any depth."""
+    if isinstance(value, dict):
+        yield from value.items()
+    if isinstance(value, dict | list):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from _nested(item)

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import yaml
+from methods import QUICK, fitted, quick
 from running import write_config, write_table
 from sklearn.datasets import make_classification
 
@@ -17,27 +18,9 @@ from clfbench.components import registry
 from clfbench.components.classifiers.baseline import Baseline
 from clfbench.components.component import Context
 from clfbench.components.constructors import declared_parameters
-from clfbench.config.load import load_experiment
-from clfbench.evaluation.fitting import fit_method
-from clfbench.evaluation.rows import Rows
-from clfbench.execution.plan import make_plan
-from clfbench.learn.preprocessing.encoding import take
 
 COMPONENTS = {name: registry.component("classifier", name) for name in registry.CLASSIFIERS}
 BASELINES = {name: each for name, each in COMPONENTS.items() if isinstance(each, Baseline)}
-QUICK = {
-    "random_forest": {"n_estimators": 5},
-    "extra_trees": {"n_estimators": 5},
-    "boosting": {"max_iter": 4, "max_leaf_nodes": 4, "min_samples_leaf": 5},
-    "mlp": {"max_iter": 20, "alpha": 1, "learning_rate_init": 0.01},
-    "lightgbm": {"n_estimators": 4, "num_leaves": 4, "min_child_samples": 5},
-    "xgboost": {"n_estimators": 4, "max_depth": 2},
-    "catboost": {"iterations": 8, "depth": 2},
-}
-
-
-def quick(name, **more):
-    return {"name": name, **QUICK.get(name, {}), **more}
 
 
 def run(cli, dataset, methods):
@@ -48,18 +31,8 @@ def run(cli, dataset, methods):
 
 def fit(dataset, classifier, metric="accuracy", **keys):
     """In this process: what tuning chose, and the probabilities of the test rows."""
-    config = {"dataset": dataset, "classifier": classifier, "metrics": [metric], **keys}
-    (task,) = make_plan(load_experiment(config | {"protocol": {"trials": 1}})).tasks
-    fitted = fit_method(
-        task.method,
-        task.dataset,
-        Rows.of(task.dataset, task.split.train),
-        metrics=[task.metrics[0].metric()],
-        protocol=task.protocol,
-        seed=task.split.seed,
-    )
-    test = take(task.dataset.features, task.split.test)
-    return fitted.tuning.params, fitted.pipeline.predict_proba(test).tolist()
+    method, _, test = fitted(dataset, classifier, metrics=[metric], **keys)
+    return method.tuning.params, method.pipeline.predict_proba(test.X).tolist()
 
 
 @pytest.fixture

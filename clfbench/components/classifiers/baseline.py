@@ -15,20 +15,20 @@ ROUNDS = (10, 20, 30, 50, 75, 100, 150, 200)  # of boosting; one fit scores them
 
 
 class Baseline(Library):
-    """Its space holds the library's default point. benchmarks/defaults.py compares the two."""
+    """A library's classifier, with a space that holds the library's default point."""
 
     instead_of_class_weight: str | None = None  # the remedy, if it takes none
     smaller: str = ""  # how to make its model smaller, if the size depends on what it learns
 
-    def build(self, params: Params, context: Context) -> Any:
+    def construct(self, params: Params, context: Context) -> Any:
         if self.instead_of_class_weight and "class_weight" in params:
             raise InputError(
                 f"{self.name} cannot take class_weight. {self.instead_of_class_weight}"
             )
-        return super().build(params, context)
+        return super().construct(params, context)
 
     def model_size(self, shape: Shape, values: Values) -> float:
-        """The most bytes that fitting adds to the data. benchmarks/tenfold.py checks it."""
+        """Return the most bytes that fitting adds to the data. benchmarks/tenfold.py checks it."""
         return 0
 
     def rows_answered(self, shape: Shape, values: Values) -> int:
@@ -58,11 +58,17 @@ class SharingBaseline(SharesFits, Baseline):
         held_out: Any,
         with_scores: bool,
     ) -> Iterable[Predicted | ValueError]:
-        return likeliest(resolve_name(self.shortcut)(estimator, points, X, y, held_out), y)
+        from clfbench.learn.baselines.swapped import Swapped
+
+        shortcut = resolve_name(self.shortcut)
+        if not isinstance(estimator, Swapped):
+            return likeliest(shortcut(estimator, points, X, y, held_out), y)
+        answers = shortcut(estimator.classifier, points, X, 1 - y, held_out)
+        return likeliest((each[:, ::-1] for each in answers), y)
 
 
 def boosted_size(shape: Shape, rounds: float, leaves: float, *, per_bin: int) -> float:
-    """A histogram of each column in each leaf of the growing tree, and the trees so far."""
+    """Return the bytes of the trees so far, and of the growing one's histograms."""
     bins = 256 * shape.columns
     if shape.stored is not None:
         bins = min(bins, shape.stored + 2 * shape.columns)
@@ -71,7 +77,7 @@ def boosted_size(shape: Shape, rounds: float, leaves: float, *, per_bin: int) ->
 
 
 def likeliest(probabilities: Iterable[Any], y: Any) -> Iterator[Predicted | ValueError]:
-    """The answers that go with each point's probabilities of the classes in `y`."""
+    """Yield the answers that go with each point's probabilities of the classes in `y`."""
     import numpy as np
 
     classes = np.unique(y)

@@ -17,10 +17,10 @@ class Boosting(SharingBaseline):
     shortcut = "clfbench.learn.baselines.boosting.predict_held_out"
     smaller = "Lower max_leaf_nodes."
 
-    def build(self, params: Params, context: Context) -> Any:
+    def construct(self, params: Params, context: Context) -> Any:
         from clfbench.learn.baselines.boosting import HistogramBoosting
 
-        return HistogramBoosting(**super().build(params, context).get_params(deep=False))
+        return HistogramBoosting(**super().construct(params, context).get_params(deep=False))
 
     def model_size(self, shape: Shape, values: Values) -> float:
         leaves = min(shape.rows, most(values("max_leaf_nodes"), shape.rows))

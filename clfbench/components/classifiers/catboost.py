@@ -11,10 +11,9 @@ class CatBoost(Booster):
     libraries = ("catboost",)
     space = {"depth": (6, 4)}
     smaller = "Lower depth."
-    aliases = {"depth": "max_depth"}
 
     def model_size(self, shape: Shape, values: Values) -> float:
-        """Its trees are full, and it keeps each leaf's histograms for every class."""
+        """Return the bytes of full trees, with each leaf's histograms for every class."""
         leaves, outputs = 2 ** most(values("depth"), 6), shape.classes if shape.classes > 2 else 1
         rounds = most(values("iterations") + values("n_estimators"), 1_000)
         return outputs * leaves * (32 * 256 * shape.columns + 64 * rounds) + 30 * 2**20

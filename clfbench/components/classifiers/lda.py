@@ -14,12 +14,12 @@ class LDA(Baseline):
     preprocess = ("standardize",)
     instead_of_class_weight = "Give `priors`, a share for each class."
 
-    def build(self, params: Params, context: Context) -> Any:
+    def construct(self, params: Params, context: Context) -> Any:
         # Only svd copes with collinear columns unshrunk, and only the others can shrink.
         shrinks = params.get("shrinkage") is not None
         if shrinks and params.get("solver") == "svd":
             raise InputError("the solver svd cannot shrink. Remove it, or add `shrinkage: null`.")
-        return super().build({"solver": "lsqr" if shrinks else "svd"} | params, context)
+        return super().construct({"solver": "lsqr" if shrinks else "svd"} | params, context)
 
     def model_size(self, shape: Shape, values: Values) -> float:
         shrinks = any(values("shrinkage")) or set(values("solver")) - {None, "svd"}

@@ -16,12 +16,6 @@ class LightGBM(SharingBaseline, Booster):
     shared = frozenset({"n_estimators"})
     shortcut = "clfbench.learn.baselines.libraries.predict_held_out"
     smaller = "Lower num_leaves."
-    aliases = {
-        "num_leaves": "num_leaf max_leaves max_leaf max_leaf_nodes",
-        "min_child_samples": "min_data_in_leaf min_data_per_leaf min_data min_samples_leaf",
-        "n_estimators": "num_iterations num_iteration n_iter num_tree num_trees num_round "
-        "num_rounds nrounds num_boost_round max_iter",
-    }
 
     def model_size(self, shape: Shape, values: Values) -> float:
         leaves = min(shape.rows, most(values("num_leaves"), 31))

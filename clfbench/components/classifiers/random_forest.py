@@ -29,7 +29,15 @@ class RandomForest(SharingBaseline):
         return 4 * super().rows_answered(shape, values)  # out of bag, every row is scored
 
     def has_out_of_bag(self, estimator: Any) -> bool:
-        return bool(estimator.bootstrap) and estimator.n_estimators >= _FEWEST_TREES
+        """Say whether every row is out of bag for enough trees.
+
+        Class weights draw the rows of a rare class into nearly every tree, and so does a
+        `max_samples` beyond the number of rows.
+        """
+        params = estimator.get_params(deep=False)
+        drawn = params.get("max_samples")
+        is_plain = params.get("bootstrap") and params["class_weight"] is None
+        return bool(is_plain) and (drawn or 1) <= 1 and estimator.n_estimators >= _FEWEST_TREES
 
     def predict_out_of_bag(
         self, estimator: Any, points: Sequence[Params], X: Any, y: Any, with_scores: bool

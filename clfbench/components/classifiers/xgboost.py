@@ -1,10 +1,11 @@
 """`xgboost`: XGBoost."""
 
+from dataclasses import replace
 from typing import Any
 
 from clfbench.components.classifiers.baseline import ROUNDS, SharingBaseline, boosted_size
 from clfbench.components.classifiers.booster import Booster
-from clfbench.components.component import Values
+from clfbench.components.component import Takes, Values
 from clfbench.components.memory import Shape, most
 
 
@@ -16,7 +17,17 @@ class XGBoost(SharingBaseline, Booster):
     shared = frozenset({"n_estimators"})
     shortcut = "clfbench.learn.baselines.libraries.predict_held_out"
     smaller = "Lower max_depth."
-    aliases = {"learning_rate": "eta"}
+
+    def takes_as_built(self, estimator: Any) -> Takes:
+        from clfbench.learn.baselines.swapped import unswapped
+
+        params = unswapped(estimator).get_params()
+        is_linear = params.get("booster") == "gblinear"
+        return replace(
+            self.takes,
+            categories=not is_linear and params.get("tree_method") != "exact",
+            any_units=is_linear or "missing" in params,  # new units would move that mark
+        )
 
     def model_size(self, shape: Shape, values: Values) -> float:
         leaves = min(shape.rows, 2 ** min(most(values("max_depth"), 64), 64))

@@ -4,6 +4,7 @@ Each keeps its fitted model as bytes in the library's own format, and predicts o
 A library is imported only when it is used.
 """
 
+import json
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -11,18 +12,22 @@ from typing import Any, Self
 
 import numpy as np
 import pandas as pd
+from scipy.special import expit, softmax
 from sklearn.base import BaseEstimator, ClassifierMixin, clone
 from sklearn.utils import Tags
 from sklearn.utils.class_weight import compute_sample_weight
 from sklearn.utils.validation import check_is_fitted
 
+from clfbench.learn.preprocessing.encoding import with_categories
 from clfbench.learn.validation import Matrix
 
-_KINDS_OF_BOOSTING = {"boosting_type", "boosting", "boost", "booster"}
+_KINDS_OF_BOOSTING = {"boosting_type", "booster"}
 
 
 class _Booster(ClassifierMixin, BaseEstimator):
-    """`params` go to the library's own scikit-learn classifier."""
+    """`params` go to the library's own scikit-learn classifier. They may name X's columns."""
+
+    categories_: dict[int, list[Any]] = {}  # noqa: RUF012 (a saved model may have none)
 
     def __init__(self, class_weight: Any = None, **params: Any) -> None:
         self.class_weight = class_weight
@@ -41,8 +46,10 @@ class _Booster(ClassifierMixin, BaseEstimator):
         tags.input_tags.allow_nan = tags.input_tags.sparse = True
         return tags
 
-    def _train(self, X: Matrix, y: np.ndarray, weights: Any) -> tuple[bytes, np.ndarray]:
-        """The model in the library's format, and its importance of each column."""
+    def _train(
+        self, X: Matrix, y: np.ndarray, weights: Any, params: dict[str, Any]
+    ) -> tuple[bytes, np.ndarray]:
+        """Return the model in the library's format, and its importance of each column."""
         raise NotImplementedError
 
     def _probabilities(self, X: Matrix) -> np.ndarray:
@@ -51,10 +58,14 @@ class _Booster(ClassifierMixin, BaseEstimator):
     def fit(self, X: Any, y: np.ndarray) -> Self:
         self.classes_, indices = np.unique(y, return_inverse=True)
         self.n_features_in_ = X.shape[1]
-        kinds = X.dtypes if isinstance(X, pd.DataFrame) else ()
-        self.categorical_ = [place for place, kind in enumerate(kinds) if kind == "category"]
+        names = list(X.columns) if isinstance(X, pd.DataFrame) else []
+        self.categorical_ = [at for at, name in enumerate(names) if X[name].dtype == "category"]
+        self.categories_ = {at: X.iloc[:, at].cat.categories.tolist() for at in self.categorical_}
+        params = {
+            key: _by_place(key, each, names, X.shape[1]) for key, each in self._params.items()
+        }
         weights = compute_sample_weight(self.class_weight, y) if self.class_weight else None
-        model, importances = self._train(_coded(X), indices, weights)
+        model, importances = self._train(self._coded(X), indices, weights, params)
         self.model_ = np.frombuffer(model, np.uint8)
         importances = np.nan_to_num(np.asarray(importances, float))
         self.feature_importances_ = importances / (importances.sum() or 1)
@@ -62,21 +73,36 @@ class _Booster(ClassifierMixin, BaseEstimator):
 
     def predict_proba(self, X: Any) -> np.ndarray:
         check_is_fitted(self)
-        return _by_class(self._probabilities(_coded(X)))
+        return _by_class(self._probabilities(self._coded(X)))
 
     def predict(self, X: Any) -> np.ndarray:
         likeliest = self.predict_proba(X).argmax(axis=1)
         return self.classes_[likeliest]
 
+    def _coded(self, X: Any) -> Matrix:
+        """Return a frame as numbers, with each category as its code in the training rows."""
+        if not isinstance(X, pd.DataFrame):
+            return X
+        columns = []
+        for place, (_, column) in enumerate(X.items()):
+            if place in self.categorical_:
+                known = self.categories_[place] if self.categories_ else column.cat.categories
+                codes = with_categories(column, known).codes
+                column = pd.Series(codes).where(codes >= 0)
+            columns.append(column.to_numpy(float))
+        return np.column_stack(columns)
+
 
 class LightGBM(_Booster):
-    def _train(self, X: Matrix, y: np.ndarray, weights: Any) -> tuple[bytes, np.ndarray]:
+    def _train(
+        self, X: Matrix, y: np.ndarray, weights: Any, params: dict[str, Any]
+    ) -> tuple[bytes, np.ndarray]:
         from lightgbm import LGBMClassifier
         from lightgbm.basic import LightGBMError
 
         # Left to itself, LightGBM times two layouts of the data and takes the quicker.
-        layout: dict[str, Any] = {"force_col_wise": not self._params.get("force_row_wise")}
-        model = LGBMClassifier(importance_type="gain").set_params(**layout | self._params)
+        layout: dict[str, Any] = {"force_col_wise": not params.get("force_row_wise")}
+        model = LGBMClassifier(importance_type="gain").set_params(**layout | params)
         try:
             model.fit(X, y, sample_weight=weights, categorical_feature=self.categorical_)
         except LightGBMError as error:
@@ -90,30 +116,37 @@ class LightGBM(_Booster):
         from lightgbm import Booster
 
         booster = Booster(model_str=self.model_.tobytes().decode())
-        return (booster.predict(X, num_iteration=count, num_threads=1) for count in rounds)
+        outputs = (booster.predict(X, num_iteration=count, num_threads=1) for count in rounds)
+        if not callable(self._params.get("objective")):
+            return outputs
+        # Under an objective of the user's, LightGBM gives raw scores.
+        return (expit(raw) if raw.ndim == 1 else softmax(raw, axis=1) for raw in outputs)
 
 
 class XGBoost(_Booster):
-    def _kinds(self) -> dict[str, Any]:
-        kinds = ["c" if place in self.categorical_ else "q" for place in range(self.n_features_in_)]
-        return {"feature_types": kinds, "enable_categorical": True}
-
-    def _train(self, X: Matrix, y: np.ndarray, weights: Any) -> tuple[bytes, np.ndarray]:
+    def _train(
+        self, X: Matrix, y: np.ndarray, weights: Any, params: dict[str, Any]
+    ) -> tuple[bytes, np.ndarray]:
         from xgboost import XGBClassifier
 
-        model = XGBClassifier(**self._params | self._kinds())
-        model.fit(X, y, sample_weight=weights)
-        return bytes(model.get_booster().save_raw()), model.feature_importances_
+        if self.categorical_:
+            kinds = ["c" if place in self.categorical_ else "q" for place in range(X.shape[1])]
+            params |= {"feature_types": kinds, "enable_categorical": True}
+        if isinstance(groups := params.get("interaction_constraints"), list):
+            params["interaction_constraints"] = json.dumps(groups)  # a list would need names
+        model = XGBClassifier(**params).fit(X, y, sample_weight=weights)
+        importances = np.abs(model.feature_importances_).reshape(X.shape[1], -1).sum(axis=1)
+        return bytes(model.get_booster().save_raw()), importances
 
     def _probabilities(self, X: Matrix) -> np.ndarray:
         return next(self.after_rounds(X, [0]))
 
     def after_rounds(self, X: Matrix, rounds: Sequence[int]) -> Iterator[np.ndarray]:
-        from xgboost import Booster, DMatrix
+        from xgboost import XGBClassifier
 
-        booster = Booster({"nthread": 1}, model_file=bytearray(self.model_))
-        rows = DMatrix(X, nthread=1, **self._kinds())
-        return (booster.predict(rows, iteration_range=(0, count)) for count in rounds)
+        model = XGBClassifier(n_jobs=1, missing=self._params.get("missing", np.nan))
+        model.load_model(bytearray(self.model_))
+        return (model.predict_proba(X, iteration_range=(0, count)) for count in rounds)
 
 
 class CatBoost(_Booster):
@@ -125,11 +158,14 @@ class CatBoost(_Booster):
             X = pd.DataFrame(X).fillna(gaps).astype(dict.fromkeys(self.categorical_, int))
         return Pool(X, y, self.categorical_, weight=weights, thread_count=1)
 
-    def _train(self, X: Matrix, y: np.ndarray, weights: Any) -> tuple[bytes, np.ndarray]:
+    def _train(
+        self, X: Matrix, y: np.ndarray, weights: Any, params: dict[str, Any]
+    ) -> tuple[bytes, np.ndarray]:
         from catboost import CatBoostClassifier, CatBoostError
 
         try:
-            model = CatBoostClassifier(**self._params)
+            lists = {k: list(v) for k, v in params.items() if isinstance(v, tuple)}
+            model = CatBoostClassifier(**params | lists)
             model.fit(self._pool(X, y, weights))
         except CatBoostError as error:
             raise ValueError(f"CatBoost: {error}") from error
@@ -152,24 +188,38 @@ def predict_held_out(
     y: np.ndarray,
     held_out: Any,
 ) -> Iterator[np.ndarray]:
-    """Points set `n_estimators`. The probabilities are exactly those of separate fits."""
+    """Yield the probabilities at points that set `n_estimators`, just as separate fits would."""
     rounds = [point["n_estimators"] for point in points]
     if booster.get_params().keys() & _KINDS_OF_BOOSTING:  # dart's rounds reweigh earlier trees
         models = (clone(booster).set_params(**point).fit(X, y) for point in points)
         return (model.predict_proba(held_out) for model in models)
     model = clone(booster).set_params(n_estimators=max(rounds)).fit(X, y)
-    return map(_by_class, model.after_rounds(_coded(held_out), rounds))
+    return map(_by_class, model.after_rounds(model._coded(held_out), rounds))
 
 
-def _coded(X: Any) -> Matrix:
-    """A frame as numbers, with each category as its code. The libraries refuse some names."""
-    if not isinstance(X, pd.DataFrame):
-        return X
-    columns = (
-        column.cat.codes.where(column.notna()) if column.dtype == "category" else column
-        for _, column in X.items()
-    )
-    return np.column_stack([column.to_numpy(float) for column in columns])
+def _by_place(key: str, value: Any, names: list[str], width: int) -> Any:
+    """Return a parameter with columns' places for their names, as the libraries refuse some."""
+
+    def place(column: Any) -> int:
+        if column in names:
+            return names.index(column)
+        if not str(column).isdecimal() or int(column) >= width:
+            raise ValueError(f"{key}: the classifier gets no column {column!r}.")
+        return int(column)
+
+    if key == "monotone_constraints" and isinstance(value, dict):
+        signs = {place(column): sign for column, sign in value.items()}
+        return tuple(signs.get(at, 0) for at in range(width))
+    if key == "monotone_constraints" and isinstance(value, tuple) and len(value) != width:
+        cause = f"{key} has {len(value)} values, and the classifier gets {width} columns"
+        raise ValueError(f"{cause}. Write it by name, as in {{age: 1}}.")
+    if key == "interaction_constraints" and isinstance(value, list):
+        return [list(map(place, group)) for group in value]
+    if key == "ignored_features" and isinstance(value, list):
+        return list(map(place, value))
+    if key.endswith(("_weights", "_penalties")) and key != "class_weights":
+        return {place(k): v for k, v in value.items()} if isinstance(value, dict) else value
+    return value
 
 
 def _by_class(probabilities: np.ndarray) -> np.ndarray:
