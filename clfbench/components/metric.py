@@ -37,7 +37,7 @@ class Metric:
 
     @property
     def is_fraction(self) -> bool:
-        """Whether it is a share, which tables show in percent."""
+        """Say whether it is a share, which tables show in percent."""
         return self.range == (0, 1)
 
 

@@ -29,7 +29,7 @@ class Range:
         return self.high - self.low + 1 if self.whole else math.inf
 
     def at(self, share: float) -> float:
-        """The value this far along, for a share from 0 to 1."""
+        """Return the value this far along, for a share from 0 to 1."""
         low, high = (self.low - 0.5, self.high + 0.5) if self.whole else (self.low, self.high)
         value = low * (high / low) ** share if self.log else low + (high - low) * share
         value = round(value) if self.whole else float(f"{value:.6g}")
@@ -57,7 +57,7 @@ class SearchSpace:
         )
 
     def grid(self) -> list[Params]:
-        """Every candidate, in the order that breaks ties. The size must be finite."""
+        """Return every candidate, in the order that breaks ties. The size must be finite."""
         axes = [
             range(int(each.low), int(each.high) + 1) if isinstance(each, Range) else each
             for each in self.dimensions.values()
@@ -65,7 +65,7 @@ class SearchSpace:
         return [dict(zip(self.dimensions, point, strict=True)) for point in product(*axes)]
 
     def each_value_once(self) -> list[Params]:
-        """A few candidates that between them have every value, and both ends of every range."""
+        """Return a few candidates that between them have every value, and every range's ends."""
         axes = {
             name: (each.at(0), each.at(1)) if isinstance(each, Range) else each
             for name, each in self.dimensions.items()
@@ -74,7 +74,7 @@ class SearchSpace:
         return [first, *(first | {name: x} for name, values in axes.items() for x in values[1:])]
 
     def sample(self, count: int, seed: int) -> list[Params]:
-        """`count` different candidates, or all if there are no more."""
+        """Draw `count` different candidates, or all if there are no more."""
         if self.size <= count:
             return self.grid()
         draw = random.Random(seed).random  # the one method whose stream Python keeps fixed
@@ -96,14 +96,14 @@ class Scorer(Protocol):
     n_rows: int  # that an inner fold trains on
 
     def __call__(self, candidates: Sequence[Params], rows: int | None = None) -> Any:
-        """With `rows`, on a sample of that many from each fold."""
+        """Return the scores; with `rows`, on a sample of that many from each fold."""
 
     def decide_among(self, candidates: Sequence[Params]) -> None:
-        """As a last call whose scores are not wanted: one that cannot win is then dropped early."""
+        """Make a last call whose scores are not wanted, so that hopeless ones are dropped early."""
 
 
 def best_first(scores: Sequence[float]) -> list[int]:
-    """Places, from the best score to the worst and then the failures. A tie keeps its order."""
+    """Return places from the best score to the worst, then the failures. A tie keeps its order."""
     # Rounded, so that the order of a sum cannot break a tie.
     keys = [math.inf if math.isnan(each) else -round(each, 12) for each in scores]
     return sorted(range(len(keys)), key=keys.__getitem__)
@@ -117,8 +117,8 @@ class Tuner:
                 first, *_, last = space.grid()
                 score([first, last])
 
-    The runner picks the best of the candidates that were scored on all rows, the earliest in a
-    tie. Candidates in one batch share work, so propose as many at once as the method allows.
+    The runner picks the best of the candidates that were scored on all rows.
+    Candidates in one batch share work, so propose as many at once as the method allows.
     """
 
     description = "a search of our own"  # a phrase for a paper; [@key] cites one of its references
@@ -127,9 +127,9 @@ class Tuner:
     extra: tuple[str, str] | None = None  # a module that it needs, and the extra that installs it
 
     def whole_grid(self, space: SearchSpace, budget: int | None) -> bool:
-        """Whether it would try every point of the space."""
+        """Say whether it would try every point of the space."""
         return space.size <= (budget or DEFAULT_BUDGET)
 
     def search(self, space: SearchSpace, score: Scorer, budget: int | None, seed: int) -> None:
-        """`budget` is the config's, if it gives one. All chance must come from `seed`."""
+        """Pass candidates to `score`. `budget` is the config's, and all chance comes from `seed`."""
         raise NotImplementedError

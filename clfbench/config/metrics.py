@@ -38,7 +38,7 @@ class MetricChoice:
         return "." in self.path
 
     def metric(self) -> Metric:
-        """The user's function is imported only when it is first computed."""
+        """Return the metric. A user's function is imported only when it is first computed."""
         if not self.is_imported:
             return registry.metric(self.path)
         return own_metric(self.path, self.params, self.lower_is_better, self.needs)

@@ -19,7 +19,7 @@ def tuner_name(protocol: Protocol, method: Method, n_train: int = 0) -> str:
 
 
 def check_search(document: Document, protocol: Protocol, methods: tuple[Method, ...]) -> list[str]:
-    """Return notes on keys that have no effect."""
+    """Refuse a search that cannot work, and return notes on keys that have no effect."""
     tuned = [method for method in methods if method.is_tuned]
     budget_is_used = False
     for method in tuned:
@@ -43,6 +43,5 @@ def check_search(document: Document, protocol: Protocol, methods: tuple[Method, 
     if protocol.budget and not budget_is_used:
         cause = "a grid is searched whole. Add `search: random`" if tuned else "nothing is tuned"
         raise document.error(("protocol", "budget"), f"it would do nothing: {cause}.")
-    return ["protocol.search has no effect, as nothing is tuned"] * bool(
-        protocol.search and not tuned
-    )
+    is_idle = protocol.search and not tuned
+    return ["protocol.search has no effect, as nothing is tuned"] if is_idle else []

@@ -85,6 +85,8 @@ def _decisions_by_pair(classifier: Any, X: Any) -> Iterator[np.ndarray]:
     if decisions.ndim == 1:
         yield -decisions[None]
         return
+    if len(decisions) != len(classifier.classes_):
+        raise ValueError("To be calibrated, decision_function must give a column for each class.")
     first, second = np.triu_indices(len(decisions), 1)
     for block in np.array_split(decisions, 1 + len(first) * decisions.shape[1] // 2**20, axis=1):
         yield block[first] - block[second]

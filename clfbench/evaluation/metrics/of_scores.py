@@ -7,7 +7,7 @@ from clfbench.evaluation.metrics.outcome import Outcome, ratio
 
 
 def _area_under_roc(is_positive: np.ndarray, scores: np.ndarray) -> float:
-    """The chance that a positive row outscores a negative one; a tie counts half."""
+    """Return the chance that a positive row outscores a negative one; a tie counts half."""
     scores = np.nan_to_num(scores)  # a class absent from training has no scores: all tie
     positives, negatives = scores[is_positive], np.sort(scores[~is_positive])
     below = np.searchsorted(negatives, positives, "left")
@@ -25,7 +25,7 @@ def _roc_auc(outcome: Outcome) -> float:
 
 
 def _precision_over_recall(is_positive: np.ndarray, scores: np.ndarray) -> float:
-    """The mean, over the positive rows, of the precision at the threshold that just takes it in."""
+    """Average, over the positive rows, the precision at the threshold that just takes each in."""
     scores = np.nan_to_num(scores)
     every, positives = np.sort(scores), np.sort(scores[is_positive])
     taken = len(every) - np.searchsorted(every, positives)

@@ -12,7 +12,7 @@ K = TypeVar("K")
 
 
 def in_threads(calls: Iterable[tuple[K, Callable[[], Any]]], count: int) -> Iterator[tuple[K, Any]]:
-    """Each key with its call's result, as they end. `calls` is read here, as threads come free.
+    """Yield each key with its call's result, as they end. `calls` is read as threads come free.
 
     The threads are daemons, so Ctrl-C does not wait for compiled code that cannot be stopped.
     """

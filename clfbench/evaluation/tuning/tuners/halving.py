@@ -11,7 +11,7 @@ _FINALISTS = 4
 
 
 class Halving(Tuner):
-    """It starts from a whole grid, or from a sample if there is a range or a budget."""
+    """Starts from a whole grid, or from a sample if there is a range or a budget."""
 
     description = "successive halving [@jamieson2016]"
 
@@ -27,7 +27,7 @@ class Halving(Tuner):
 
 
 def _rounds(n_rows: int, n_candidates: int) -> Iterator[tuple[int, int]]:
-    """For each round before the last: its rows, and the candidates that it keeps."""
+    """Yield for each round before the last: its rows, and the candidates that it keeps."""
     if n_candidates > _FINALISTS:
         count = max(1, int(math.log(max(1, n_rows / _FIRST_ROWS), _GROWTH)))
         for done in range(1, count + 1):
