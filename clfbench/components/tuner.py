@@ -131,5 +131,5 @@ class Tuner:
         return space.size <= (budget or DEFAULT_BUDGET)
 
     def search(self, space: SearchSpace, score: Scorer, budget: int | None, seed: int) -> None:
-        """Pass candidates to `score`. `budget` is the config's, and all chance comes from `seed`."""
+        """Pass candidates to `score`. `budget` is the config's. All chance comes from `seed`."""
         raise NotImplementedError

@@ -18,8 +18,8 @@ from clfbench.components.component import Params
 from clfbench.config.method import Part
 from clfbench.evaluation.rows import Rows
 from clfbench.learn.folds import INNER_FOLDS, shuffled
-from clfbench.learn.preprocessing.columns import fit_step
 from clfbench.learn.preprocessing.encoding import Encoder, Features
+from clfbench.learn.preprocessing.text import fit_step
 from clfbench.learn.renumbered import Renumbered
 
 if TYPE_CHECKING:
@@ -46,7 +46,7 @@ def fit_steps(builder: Builder, candidate: Params, rows: Rows, *, watch: bool = 
     for step in steps.estimators:
         before, part = rows.X, steps.parts.get(id(step))
         imported = part if part and part.is_imported else None
-        given = _copied(rows) if imported else rows
+        given = deepcopy(rows) if imported else rows
         if is_sampler(step):
             trace = _makes_folds(builder, builder.classifier(candidate))
             rows = _resampled(step, given, rows if trace else None)
@@ -64,10 +64,6 @@ def fit_steps(builder: Builder, candidate: Params, rows: Rows, *, watch: bool = 
             idle.append(imported)
     kept = [step for step in steps.estimators if not is_sampler(step)]
     return Prepared(rows, kept, [steps.parts.get(id(step)) for step in kept], idle)
-
-
-def _copied(rows: Rows) -> Rows:
-    return Rows(*map(deepcopy, (rows.X, rows.y, rows.groups, rows.times)))
 
 
 def _are_equal(before: Any, after: Any) -> bool:
@@ -117,7 +113,7 @@ def fit_classifier(builder: Builder, candidate: Params, rows: Rows) -> Any:
     """Build the candidate's classifier, and return it fitted on these prepared rows."""
     classifier = model = builder.classifier(candidate)
     if builder.method.classifier.is_imported:
-        rows = _copied(rows)
+        rows = deepcopy(rows)
         if rows.groups is not None and (count := _count_of_folds(classifier)):
             rng = np.random.RandomState(builder.context.seed)
             dealt = shuffled(rows.y, rows.groups, rng).deal(count)

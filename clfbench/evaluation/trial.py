@@ -104,6 +104,6 @@ def warm_up(task: Task) -> None:
     """Import what the method needs, and compile its loops."""
     with importing(task.code_folder) as imports:
         code_digest(task.paths_in_fit)
-        task.method.classifier.component.warm_up()
+        task.method.learner.warm_up()
         if task.runs_foreign_code:
             imports.used()  # the first call reads the list of installed packages
