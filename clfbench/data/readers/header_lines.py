@@ -56,12 +56,14 @@ def check_whole_header(
         rows.append(row)
     if len(rows) > 1:
         last, unit = rows[-1], place.rsplit(" ", 1)[1]
+        lines = [*(request.dialect.header_lines or [header.line]), *(row.line for row in rows[1:])]
+        as_data = f"set `header: [{header.line}]`" if len(lines) == len(rows) else "move it down"
         alone = f"If only {unit} {last.line} does, set `header: {last.line}`. "
         raise InputError(
             f"{place} {rows[1].line}: {quoted(', '.join(rows[1].filled))} looks like more of the "
             f"header, not like data. If these {unit}s name the columns together, set "
-            f"`header: {[row.line for row in rows]}`. {alone if _all_differ(last) else ''}"
-            f"If it is data, set `header: [{header.line}]`."
+            f"`header: {lines}`. {alone if _all_differ(last) else ''}"
+            f"If it is data, {as_data}."
         )
     if above and not _all_differ(header) and _all_differ(joined([above[-1], header], request)):
         name, count = Counter(header.filled).most_common(1)[0]

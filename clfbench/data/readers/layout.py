@@ -95,7 +95,8 @@ def find_layout(rows: list[TextRow], request: Request, place: str) -> Layout:
         _check_header(header, body, width, place)
         if has_row_names and continues_header(header, body[0], body[1:], request):
             raise _stray_line(header, body[0], place)
-        if not (typed or has_row_names or isinstance(given, tuple)):
+        # A list of one line is the user's word, and new rows are held to the training file's names.
+        if not (typed or has_row_names or given == (header.line,) or request.needed):
             check_whole_header(above, header, body, request, place)
         width = max(width, len(header.cells))
 
@@ -233,11 +234,11 @@ def _is_header(
 def _check_header(header: TextRow, body: list[TextRow], width: int, place: str) -> None:
     if not body:
         raise InputError(f"{place} {header.line}: there is a header, but no row of data below it.")
-    usual = [row for row in body if len(row.cells) == width]
-    if header.reach > width or len(header.cells) < max((row.reach for row in usual), default=0):
+    usual, count = [row for row in body if len(row.cells) == width], len(header.cells)
+    if header.reach > width or count < max((row.reach for row in usual), default=0):
         raise ShapeError(
-            f"{place} {header.line}: has {len(header.cells)} cells, but "
-            f"{place.rsplit(' ', 1)[1]} {usual[0].line} and most others have {width}. If it is "
+            f"{place} {header.line}: has {count} cell{'s' if count > 1 else ''}, "
+            f"but {place.rsplit(' ', 1)[1]} {usual[0].line} and most others have {width}. If it is "
             "the header, give each column one name. If not, correct it or delete it."
         )
 

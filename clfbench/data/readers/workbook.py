@@ -112,9 +112,9 @@ def _merged_notes(table: FileTable, ranges: list[Any]) -> list[Note]:
         return []
     return [
         doubt(
-            f"{table.places[0][1]} {min(rows)}: has merged cells (ranges in the table: {len(rows):,}). "
-            "Only the first cell of a range holds its value, and the others are missing. If the value "
-            "is meant for all of them, unmerge the cells and fill them in."
+            f"{table.places[0][1]} {min(rows)}: has merged cells (ranges in the table: "
+            f"{len(rows):,}). Only the first cell of a range holds its value, and the others are "
+            "missing. If the value is meant for all of them, unmerge the cells and fill them in."
         )
     ]
 

@@ -50,6 +50,17 @@ def test_naming_only_the_second_line_leads_to_the_same_advice():
     assert "`header: [1, 2]`" in refusal(SURVEY + text_of(ANSWERS, None), header=2)
 
 
+def test_a_list_that_stops_a_line_short_is_refused_too():
+    content = EXPORTS["three lines"][0] + text_of(SIZES, None)
+    assert "`header: [1, 2, 3]`" in refusal(content, header=[1, 2])
+
+
+def test_a_test_file_may_start_with_a_row_of_rare_values():
+    rows = "t,y\n" + "u,a\nv,b\n" * 5
+    test = save(rows.replace("\n", "\nw,c\n", 1), "test.csv")
+    assert load(rows, test_path=test).is_test.sum() == 11
+
+
 def test_a_list_of_one_line_says_that_the_next_is_data():
     content = SURVEY + text_of(ANSWERS, None)
     assert "`header: [1]`" in refusal(content)
