@@ -22,6 +22,7 @@ from clfbench.learn.preprocessing.encoding import Encoder
 from clfbench.models import migrations
 from clfbench.models.info import FORMAT_VERSION, ModelInfo
 from clfbench.models.model import Model
+from clfbench.models.tree_checks import check_trees
 from clfbench.notes import Note
 
 MOST_BYTES = 2**32  # after decompression
@@ -34,7 +35,7 @@ _TOOL_MODULES |= {"_lib", "ctypeslib", "memmap", "testing", "_testing", "tests"}
 # It only holds a function, which must be trusted in its own right.
 _PLAIN_TYPES = {"functools.partial"}
 # The only functions that are trusted: those that SelectKBest and its like are given, and the check
-# that boosting keeps for the numbers of a table with categories.
+# that scikit-learn's boosting keeps for the numbers of a table with categories.
 _FUNCTIONS = ("sklearn.feature_selection.", "sklearn.utils.validation.check_array")
 
 
@@ -97,6 +98,7 @@ def open_model(path: Path, trust: Collection[str] = ()) -> tuple[Model, list[Not
         if not isinstance(pipeline, Pipeline) or not isinstance(pipeline[0], Encoder):
             raise TypeError("it holds no pipeline of clfbench's")
         model = Model(migrations.upgraded_model(info, pipeline), pipeline)
+        check_trees(pipeline)
         if not _gives_its_answers(model):
             cause = info.version_changes() or "Its code has changed, or the file is damaged."
             raise InputError(

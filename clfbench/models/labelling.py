@@ -21,7 +21,8 @@ from clfbench.models.changed_rows import ChangedRows
 from clfbench.models.model import Model
 from clfbench.notes import Note
 
-_BATCH_CELLS = 2**21  # after one-hot encoding
+_BATCH_CELLS = 2**21  # after encoding
+_ENCODED_WIDTH = 100  # the most dense columns that one of text or dates becomes
 _BATCH_ROWS = 20_000
 _FEWEST_BATCH_ROWS = 100  # each column costs some work in every batch
 
@@ -36,11 +37,12 @@ class Labelling:
         self.model, self.keep, self.scores = model, keep, scores
         self.read_as, self.rows = "", 0
         self._file, self._gaps = "", 0
-        self._reading_notes: dict[str, None] = {}
+        self._reading_notes: dict[Note, None] = {}
         self._schema = info.schema_of_rows
         self._respeller = Respeller(known, info.decimal)
         self._changed = ChangedRows(info.summaries, known)
-        width = 1 if info.sparse else len(info.features) + sum(map(len, known.values()))
+        encoded = sum(map(len, known.values())) + _ENCODED_WIDTH * len({*info.text, *info.dates})
+        width = 1 if info.sparse else len(info.features) + encoded
         self._batch_rows = max(_FEWEST_BATCH_ROWS, min(_BATCH_ROWS, _BATCH_CELLS // width))
 
     def batches(self, file: DataFile, dialect: Dialect) -> Iterator[pd.DataFrame]:
@@ -75,8 +77,7 @@ class Labelling:
 
     @property
     def notes(self) -> list[Note]:
-        said = [*self._reading_notes, *self._respeller.notes(self._file)]
-        notes = [each if isinstance(each, Note) else Note("reading", "", each) for each in said]
+        notes = [*self._reading_notes, *self._respeller.notes(self._file)]
         if self._gaps:
             filled = self.model.pipeline[0].fill
             fate = "got the training rows' median" if filled else "are left to the method, as gaps"
