@@ -43,6 +43,8 @@ class Estimate:
 
     def interval(self, alpha: float = ALPHA) -> tuple[float, float]:
         """Return the interval of level 1 - alpha, which excludes 0 exactly when p < alpha."""
+        if math.isinf(self.error) or alpha <= 0:
+            return -math.inf, math.inf
         half_width, size = self.error * self.quantile(alpha), abs(self.value)
         # Where p is within rounding of alpha, the quantile could fall on the other side.
         if self.p < alpha:

@@ -1,7 +1,7 @@
 """How much each test row sways a split's score."""
 
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -39,12 +39,11 @@ def stakes(metric: Metric, outcome: Outcome) -> np.ndarray:
         return np.ones(n)
     if metric.reads == "scores":
         return n / np.count_nonzero(counts) / counts[outcome.actual]
-    labels = replace(outcome, scores=None, probabilities=None)
-    whole, by_class = metric.compute(labels), np.zeros(len(counts))
-    for label, row in zip(*np.unique(outcome.actual, return_index=True), strict=True):
-        predicted = outcome.predicted.copy()
+    whole, by_class = metric.compute(outcome), np.zeros(len(counts))
+    for label in np.flatnonzero(counts):
+        row, predicted = np.argmax(outcome.actual == label), outcome.predicted.copy()
         predicted[row] = (label + 1) % outcome.n_classes if predicted[row] == label else label
-        by_class[label] = n * abs(_change(metric, replace(labels, predicted=predicted), whole))
+        by_class[label] = n * abs(_change(metric, replace(outcome, predicted=predicted), whole))
     return by_class[outcome.actual] if by_class.any() else np.ones(n)
 
 
@@ -56,42 +55,61 @@ def _change(metric: Metric, changed: Outcome, whole: float) -> float:
         return 0.0
 
 
-def _left_out(metric: Metric, outcome: Outcome, rows: np.ndarray) -> np.ndarray:
-    """Return the jackknife's influence of each of these rows."""
-    whole, every = metric.compute(outcome), np.arange(len(outcome.actual))
-    changes = [_change(metric, outcome.of_rows(every != row), whole) for row in rows]
-    return (1 - len(every)) * np.array(changes)
+@dataclass(frozen=True, eq=False)
+class _Counted(Outcome):
+    """Labels whose counts are known, which saves counting them for each of hundreds of cells."""
+
+    known: tuple[np.ndarray, ...] = ()
+
+    def counts(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        hits, actual, predicted = self.known
+        return hits, actual, predicted
 
 
 def _jackknife_of_labels(metric: Metric, outcome: Outcome) -> np.ndarray:
     """Leave out one row for each cell of the confusion matrix, whose rows are all alike."""
-    cells = outcome.actual.astype(int) * outcome.n_classes + outcome.predicted
-    _, rows, cell = np.unique(cells, return_index=True, return_inverse=True)
-    return _left_out(metric, replace(outcome, scores=None, probabilities=None), rows)[cell]
+    n, n_classes, whole = len(outcome.actual), outcome.n_classes, metric.compute(outcome)
+    cells = outcome.actual.astype(int) * n_classes + outcome.predicted
+    _, firsts, cell = np.unique(cells, return_index=True, return_inverse=True)
+    counts, changes = np.array(outcome.counts()), []
+    fields = vars(outcome) | {"scores": None, "probabilities": None}
+    for row in firsts:
+        actual, predicted, known = outcome.actual[row], outcome.predicted[row], counts.copy()
+        known[0, actual] -= actual == predicted
+        known[1, actual] -= 1
+        known[2, predicted] -= 1
+        for name in ("actual", "predicted"):
+            labels = getattr(outcome, name)
+            fields[name] = np.concatenate([labels[:row], labels[row + 1 :]])
+        changes.append(_change(metric, _Counted(**fields, known=tuple(known)), whole))
+    return (1 - n) * np.array(changes)[cell]
 
 
 def _jackknife_of_scores(metric: Metric, outcome: Outcome) -> np.ndarray:
     """Leave out rows evenly along each class's own score, and interpolate between them."""
     scores = outcome.ranking() if metric.reads == "scores" else outcome.checked_probabilities()
-    values = np.zeros(len(scores))
+    whole, every, values = metric.compute(outcome), np.arange(len(scores)), np.zeros(len(scores))
     for label in np.unique(outcome.actual):
         rows = np.flatnonzero(outcome.actual == label)
         own = np.nan_to_num(scores[rows] if scores.ndim == 1 else scores[rows, label])
         rows = rows[np.argsort(own)]
         chosen = np.linspace(0, len(rows) - 1, min(len(rows), _MOST_LEFT_OUT)).round().astype(int)
-        found = _left_out(metric, outcome, rows[chosen])
-        values[rows] = np.interp(np.arange(len(rows)), chosen, found)
-    return values
+        changes = [_change(metric, outcome.of_rows(every != row), whole) for row in rows[chosen]]
+        values[rows] = np.interp(np.arange(len(rows)), chosen, changes)
+    return (1 - len(scores)) * values
 
 
 def _placements(is_positive: np.ndarray, scores: np.ndarray) -> np.ndarray:
     """Return DeLong's influence on one area: the share of the other class that a row beats."""
-    level = np.unique(np.nan_to_num(scores), return_inverse=True)[1]
-    values = np.zeros(len(scores))
+    scores = np.where(np.isnan(scores), 0, scores)
+    order = np.argsort(scores)
+    scores, is_positive = scores[order], is_positive[order]
+    values = np.empty(len(scores))
     for side, sign in ((is_positive, 1), (~is_positive, -1)):
-        others = np.bincount(level[~side], minlength=level.max() + 1)
-        below = (others.cumsum() - others / 2)[level[side]] / others.sum()
-        values[side] = sign * (below - below.mean()) * (len(scores) - 1) / max(len(below) - 1, 1)
+        own, others = scores[side], scores[~side]
+        below = (others.searchsorted(own) + others.searchsorted(own, "right")) / (2 * len(others))
+        scale = sign * (len(scores) - 1) / max(len(own) - 1, 1)
+        values[order[side]] = scale * (below - below.mean())
     return values
 
 

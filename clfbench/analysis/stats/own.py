@@ -17,20 +17,23 @@ def own_interval(
     if math.isinf(estimate.error):
         return bounds
     value, quantile = min(max(estimate.value, least), most), estimate.quantile(alpha)
-    if math.isfinite(span := most - least):
-        low, high = _wilson((value - least) / span, estimate.error / span, quantile)
-        return min(value, least + span * low), max(value, least + span * high)
-    half_width = quantile * estimate.error
-    return max(least, value - half_width), min(most, value + half_width)
+    if math.isinf(least):
+        low, high = value - quantile * estimate.error, value + quantile * estimate.error
+    else:
+        low, high = _wilson(value - least, most - least, estimate.error, quantile)
+        low, high = least + low, least + high
+    return max(least, min(low, value)), min(most, max(high, value))
 
 
-def _wilson(share: float, error: float, quantile: float) -> tuple[float, float]:
-    """Return Wilson's interval for the n rows at which error² = share (1 - share) / n + 1 / n².
+def _wilson(value: float, span: float, error: float, quantile: float) -> tuple[float, float]:
+    """Return Wilson's interval on a score from 0 to `span`, which may be infinite.
 
-    The last term is the doubtful row that `from_rows` adds, so a perfect score has its n too.
+    It is for as many rows as would give this error. One of them moves the score by `step`, where
+    error² = spread × step + step² as in `from_rows`, so a perfect score has its rows too.
     """
-    spread = share * (1 - share)
-    n = (spread + math.hypot(spread, 2 * error)) / (2 * error**2)
-    centre = (n * share + quantile**2 / 2) / (n + quantile**2)
-    half_width = quantile * math.sqrt(n * spread + quantile**2 / 4) / (n + quantile**2)
-    return max(0.0, centre - half_width), min(1.0, centre + half_width)
+    spread = value * (1 - value / span)
+    step = 2 * error**2 / (spread + math.hypot(spread, 2 * error))
+    pull = quantile**2 * step
+    half_width = math.sqrt(spread * pull + pull**2 / 4)
+    centre, shrink = value + pull / 2, 1 + pull / span
+    return (centre - half_width) / shrink, (centre + half_width) / shrink

@@ -1,4 +1,9 @@
-"""The row test: a standard error from the stored test rows."""
+"""The row test: a standard error from the stored test rows.
+
+The variance has four parts: which units were tested, which were trained on, the noise of a fit,
+and some doubt that no agreement removes. A unit is a row, a group or an instant.
+benchmarks/verdicts.py measures the error rates, so run it after any change here.
+"""
 
 import math
 from collections.abc import Sequence
@@ -12,11 +17,27 @@ from clfbench.components.metric import Metric
 from clfbench.components.splitter import Dependence
 from clfbench.evaluation.metrics.outcome import Outcome
 
-ROW_TEST = Test(
-    "row test",
-    "The standard error of a difference was estimated from each test row's influence on the "
-    "metric [@bayle2020], with a term added for the variation that comes from training.",
-)
+_BLOCKS = 5  # of time. More would be shorter, and take a passing drift for evidence.
+_FEWEST_UNITS = 3  # two could be one of each class, which leaves no spread within a class
+
+_INFLUENCE = "Standard errors were estimated from each test row's influence on the metric "
+_TESTS = {
+    "overlapping": Test(
+        "row test",
+        _INFLUENCE + "[@bayle2020], summed within any groups, with terms added for the choice of "
+        "training rows and for the noise between fits.",
+    ),
+    "same_rows": Test(
+        "row test",
+        _INFLUENCE + "[@bayle2020], summed within any groups, with a term added for the noise "
+        "between seeds. They take the training rows as given.",
+    ),
+    "forward": Test(
+        "block test",
+        _INFLUENCE + "[@bayle2020], summed within five blocks of time. They hold for the period "
+        "that was tested.",
+    ),
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,54 +48,152 @@ class SplitScore:
     influence: np.ndarray
     units: np.ndarray  # for each test row: its row number, its group, or its rank in time
     n_train: int
-    stakes: np.ndarray
+    stakes: np.ndarray  # how far each row's influence would move if it went the other way
+    together: float = 1.0  # the correlation of influence among the rows of a unit
 
     @classmethod
     def of(cls, metric: Metric, outcome: Outcome, units: np.ndarray, n_train: int) -> "SplitScore":
         """Score one split. This raises `UndefinedMetricError` where the metric does."""
-        value = metric.compute(outcome)
-        return cls(value, influence(metric, outcome), units, n_train, stakes(metric, outcome))
+        value, each = metric.compute(outcome), influence(metric, outcome)
+        return cls(value, each, units, n_train, stakes(metric, outcome), _together(each, units))
 
     def __sub__(self, other: "SplitScore") -> "SplitScore":
         if not np.array_equal(self.units, other.units):
             raise ValueError("Only scores of the same test rows, in one order, can be paired.")
-        return replace(
-            self,
-            value=self.value - other.value,
-            influence=self.influence - other.influence,
-            n_train=min(self.n_train, other.n_train),
-            stakes=(self.stakes + other.stakes) / 2,
+        return SplitScore(
+            self.value - other.value,
+            self.influence - other.influence,
+            self.units,
+            min(self.n_train, other.n_train),
+            (self.stakes + other.stakes) / 2,
+            (self.together + other.together) / 2,
         )
 
 
+def _together(values: np.ndarray, units: np.ndarray) -> float:
+    """Return the share of the variance that lies between units, or 1 where it cannot be told."""
+    if (units[1:] > units[:-1]).all():  # the usual case, in which each row is a unit
+        return 1.0
+    _, unit, sizes = np.unique(units, return_inverse=True, return_counts=True)
+    if len(sizes) == len(units) or np.ptp(values) < 1e-9:
+        return 1.0
+    residuals = values - (np.bincount(unit, values) / sizes)[unit]
+    return max(0.0, 1 - residuals @ residuals / (len(units) - len(sizes)) / values.var(ddof=1))
+
+
+@dataclass(frozen=True, eq=False)
+class _Visits:
+    """One entry for each time that a split tests a unit."""
+
+    unit: np.ndarray  # from 0, in the order of the units given
+    rows: np.ndarray
+    weight: np.ndarray  # of one of its rows in the mean over splits
+    total: np.ndarray  # of its rows' influence, taken from the mean over splits
+    stake: np.ndarray
+
+    @classmethod
+    def of(cls, splits: Sequence[SplitScore], mean: float) -> "_Visits":
+        sizes = np.array([len(split.units) for split in splits])
+        unit = np.unique(np.concatenate([split.units for split in splits]), return_inverse=True)[1]
+        n_units = unit.max() + 1
+        keys = np.repeat(np.arange(len(splits)) * n_units, sizes) + unit
+        keys, visit, rows = np.unique(keys, return_inverse=True, return_counts=True)
+        return cls(
+            keys % n_units,
+            rows,
+            1 / (len(splits) * sizes[keys // n_units]),
+            np.bincount(visit, np.concatenate([s.influence + (s.value - mean) for s in splits])),
+            np.bincount(visit, np.concatenate([split.stakes for split in splits])),
+        )
+
+    def in_blocks(self) -> "_Visits":
+        """Return the same visits with blocks of time, of equal weight in the mean, as units."""
+        weights = np.bincount(self.unit, self.weight * self.rows)
+        block = ((weights.cumsum() - weights / 2) * _BLOCKS).astype(int)
+        return replace(self, unit=np.unique(block, return_inverse=True)[1][self.unit])
+
+    def between_units(self) -> tuple[float, float]:
+        """Return the variance of the mean from the units tested, and their effective number.
+
+        A unit with a large share of the stakes pulls the mean toward itself, which is undone.
+        """
+        share = np.bincount(self.unit, self.weight * self.stake)
+        share /= share.sum()
+        if np.count_nonzero(share) < _FEWEST_UNITS:
+            return math.inf, 2.0
+        totals = np.bincount(self.unit, self.weight * self.total)
+        return float(np.sum(totals**2 / (1 - 2 * share + share @ share))), float(
+            1 / (share @ share)
+        )
+
+    def doubt(self, together: float) -> float:
+        """Return what one more typical unit would add to the variance by going the other way."""
+        moving = together + (1 - together) / self.rows
+        stake = np.bincount(self.unit, self.weight * self.stake * moving)
+        return float(np.sum(stake**3) / stake.sum())
+
+    def changing(self) -> float:
+        """Return the share of a unit's variance that changes from one visit to the next.
+
+        It errs toward 0 by one typical visit, and so is 0 where no unit is tested twice.
+        """
+        squares, visits = self.total**2, np.bincount(self.unit)
+        if not squares.any():
+            return 0.0
+        again = visits > 1
+        sums, whole = (np.bincount(self.unit, each)[again] for each in (self.total, squares))
+        within = np.sum((visits[again] * whole - sums**2) / (visits[again] - 1))
+        return float(np.clip(within / (whole.sum() + squares @ squares / squares.sum()), 0, 1))
+
+
 def from_rows(splits: Sequence[SplitScore], dependence: Dependence) -> Estimate:
-    """Return the mean of the splits' scores or differences, with its standard error."""
-    values, count = np.array([s.value for s in splits]), len(splits)
-    sizes = np.array([len(s.units) for s in splits])
-    mean = float(values.mean())
-    units = np.concatenate([s.units for s in splits])
+    """Return the mean of the splits' scores or differences, with its standard error.
+
+    The error is infinite where fewer than three units bear on the metric. One split cannot show
+    the noise of a fit, so it leaves out how far other seeds would move the score.
+    """
+    values, count = np.array([split.value for split in splits]), len(splits)
+    mean, test = float(values.mean()), _TESTS[dependence]
+    visits = _Visits.of(splits, mean)
+    tested, n_units = visits.between_units()
     if dependence == "forward":
-        units = np.argsort(np.argsort(units)) * (4 + count) // len(units)
-    units = np.unique(units, return_inverse=True)[1]
-    n_units = units.max() + 1
-    if n_units < 2:
-        return Estimate(mean, math.inf, 1, ROW_TEST, math.inf)
-    weight = np.repeat(1 / (count * sizes), sizes)
-    d = np.concatenate([s.influence + s.value - mean for s in splits])
-    at_stake = np.bincount(units, weight * np.concatenate([s.stakes for s in splits]))
-    tested = (np.bincount(units, weight * d) ** 2).sum() * n_units / (n_units - 1)
-    tested += (at_stake**3).sum() / at_stake.sum() * (n_units / len(units)) ** 2 + 1e-12
-    floor = excess = 0.0
+        by_blocks, n_units = visits.in_blocks().between_units()
+        tested = max(tested, by_blocks)  # five blocks can agree by chance
+    if math.isinf(tested):
+        return Estimate(mean, math.inf, 1, test, math.inf)
+    tested *= n_units / (n_units - 1)  # a metric may centre each class, and so use a second mean
+    doubt = visits.doubt(sum(split.together for split in splits) / count)
+    spread = float(values.var(ddof=1)) if count > 1 else 0.0
     if dependence == "overlapping":
-        means = np.bincount(units, d) / np.bincount(units)
-        within = ((d - means[units]) ** 2).sum() / max(len(d) - n_units, 1)
-        floor = max(0.0, d.var() - within) / (splits[0].n_train + sizes[0])
-    df = float(n_units - 1)
-    if count > 1:
-        by_rows = np.mean([s.influence.var() / len(s.units) for s in splits])
-        excess = (values.var(ddof=1) - (0 if dependence == "same_rows" else by_rows)) / count
-    variance = tested + max(floor, excess)
-    if excess > floor:
-        df = min(df, max(1, (variance * count / values.var(ddof=1)) ** 2) * (count - 1))
-    least = min(variance, 2 * floor) if dependence == "overlapping" else tested
-    return Estimate(mean, math.sqrt(variance), df, ROW_TEST, math.sqrt(least))
+        trained, fits, least = _from_training(splits, visits, spread)
+    elif dependence == "same_rows":
+        changing = visits.changing()
+        trained, fits = 0.0, spread / count
+        least = tested * (1 - changing) / (1 - changing + changing / count)
+    else:
+        trained, fits, least = 0.0, 0.0, tested  # the blocks hold the noise of the fits
+    variance, df = tested + trained + fits + doubt, max(1.0, n_units - 1)
+    if fits > 1e-9 * variance:
+        df = min(df, (count - 1) * (variance / fits) ** 2)  # Satterthwaite's
+    return Estimate(mean, math.sqrt(variance), df, test, math.sqrt(min(least + doubt, variance)))
+
+
+def _from_training(
+    splits: Sequence[SplitScore], visits: _Visits, spread: float
+) -> tuple[float, float, float]:
+    """Return the variance from the training rows, from the fits, and after endless trials.
+
+    A row is taken to sway the score as much by being trained on as it does, lastingly, by being
+    tested. Nearest neighbours come close to that, as two rows are often each other's neighbour.
+    """
+    count, n_train = len(splits), sum(split.n_train for split in splits) / len(splits)
+    n_test = visits.rows.sum() / count
+    ever_tested = np.sum(visits.rows / np.bincount(visits.unit)[visits.unit])
+    n_rows = max(n_train + n_test, ever_tested)  # the second, with `train_rows`
+    per_row = visits.total @ visits.total / visits.rows.sum()
+    lasting = per_row * (1 - visits.changing())
+    # Influence is centred in each split, which hides one unit's worth of the splits' spread.
+    hidden = spread * n_test / n_rows * count / len(visits.unit)
+    trained = lasting * (1 / n_rows + (1 / n_train - 1 / n_rows) / count) + hidden
+    explained = count * np.sum((visits.weight * visits.total) ** 2)
+    return trained, max(0.0, spread - explained) / count, 2 * lasting / n_rows + hidden

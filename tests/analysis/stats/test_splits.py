@@ -1,0 +1,35 @@
+import math
+
+import baycomp
+import numpy as np
+import pytest
+
+from clfbench.analysis.stats.splits import corrected_t, from_splits
+
+FIRST = np.array([0.91, 0.88, 0.93, 0.90, 0.94])
+SECOND = np.array([0.89, 0.89, 0.90, 0.86, 0.93])
+
+
+def test_the_corrected_t_test_agrees_with_baycomp():
+    below, _, above = baycomp.two_on_single(SECOND, FIRST, rope=0.01, runs=1)
+    found = corrected_t(FIRST - SECOND, 1 / 4)
+    assert found.chance_above(0.01) == pytest.approx(above)
+    assert 1 - found.chance_above(-0.01) == pytest.approx(below)
+
+
+@pytest.mark.parametrize("dependence", ["overlapping", "forward"])
+def test_without_rows_the_correction_counts_twice(dependence):
+    found = from_splits([1, 2, 3, 4, 5], 1 / 4, dependence)
+    assert (found.value, found.df) == (3, 4)
+    assert found.error**2 == pytest.approx(2.5 * (1 / 5 + 1 / 2))
+    assert found.least_error**2 == pytest.approx(2.5 / 2)
+
+
+@pytest.mark.parametrize("values", [[0.1], [0.1] * 5, [0.0] * 5, [0.3 - 0.2, 0.2 - 0.1]])
+def test_one_split_or_no_spread_proves_nothing(values):
+    for found in (corrected_t(values, 1 / 4), from_splits(values, 1 / 4, "overlapping")):
+        assert (found.error, found.p) == (math.inf, 1)
+
+
+def test_seeds_alone_say_nothing_of_other_test_rows():
+    assert from_splits([0.100, 0.101, 0.102], 1 / 4, "same_rows").p == 1
