@@ -66,7 +66,8 @@ def _is_valid(builder: Builder, chosen: Params, name: str, value: Any) -> bool:
                 return rule.accepts(value)
     checking = replace(builder, context=replace(builder.context, notes=[]))
     try:
-        checking.built_steps(chosen | {name: value})
+        for place in range(len(builder.method.preprocess)):
+            checking.step(place, chosen | {name: value})
         checking.classifier(chosen | {name: value})
     except InputError:
         return False
