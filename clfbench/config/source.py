@@ -8,7 +8,7 @@ from typing import Any, Self, TypeVar
 from pydantic import Field, ValidationError, field_validator, model_validator
 
 from clfbench.config.base import Text, Texts
-from clfbench.config.dialect import SEPARATORS, Dialect, Format  # noqa: F401
+from clfbench.config.dialect import Dialect
 from clfbench.errors import InputError, suggest
 
 

@@ -11,7 +11,7 @@ import pandas as pd
 from clfbench.config.source import Source, from_settings
 from clfbench.config.suites import card_names
 from clfbench.data.assemble import assemble, request_for
-from clfbench.data.audit import audit
+from clfbench.data.audit import audited
 from clfbench.data.cards import Card, load_card
 from clfbench.data.cells import quoted, tidy
 from clfbench.data.columns import recode
@@ -34,8 +34,7 @@ def source_for(text: str, settings: Iterable[str] = ()) -> Source:
 
 def load_dataset(source: Source, progress: Progress | None = None) -> Dataset:
     """Read a dataset, and add the audit's findings to its notes."""
-    dataset, unused = read_dataset(source, progress)
-    return replace(dataset, notes=(*dataset.notes, *audit(dataset, unused, source.accept)))
+    return audited(*read_dataset(source, progress), source.accept)
 
 
 def read_dataset(

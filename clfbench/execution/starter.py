@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -10,6 +11,7 @@ import pandas as pd
 from clfbench.config.experiment import Protocol
 from clfbench.config.source import Source
 from clfbench.data.assemble import request_for
+from clfbench.data.audit import audited
 from clfbench.data.audit.column_kinds import Kind, kinds_of
 from clfbench.data.audit.subjects import find_subjects
 from clfbench.data.cells import quoted
@@ -52,17 +54,10 @@ def choose_starter(source: Source, progress: Progress | None = None) -> Starter:
     source, notes = _with_named_label(source)
     dataset, unused = read_dataset(source, progress)
     proposals = list(_proposals(source, dataset, unused)) if source.path else []
-    try:
-        source, dataset = _tried(_with(source, *(each.keys for each in proposals)), dataset)
-    except InputError:
-        for proposal in proposals:
-            try:
-                source, _ = _tried(_with(source, proposal.keys), dataset)
-            except InputError as error:
-                source = _with(source, proposal.otherwise)
-                sentence = f"`{next(iter(proposal.keys))}` is not written. {error}"
-                notes.append(Note("starter", source.title, sentence, "notice"))
-        dataset = load_dataset(source)
+    if proposals:
+        source, dataset = _with_those_that_work(source, dataset, proposals, notes)
+    else:
+        dataset = audited(dataset, unused, source.accept)
     try:
         protocol = _protocol(dataset)
     except InputError as error:
@@ -154,12 +149,27 @@ def _with(source: Source, *changes: Keys) -> Source:
     return source
 
 
-def _tried(source: Source, before: Dataset) -> tuple[Source, Dataset]:
-    """Load the dataset, and check that any new groups leave a way to split it."""
-    dataset = load_dataset(source)
-    if dataset.groups is not None and before.groups is None:
-        _protocol(dataset)
-    return source, dataset
+def _with_those_that_work(
+    source: Source, before: Dataset, proposals: list[_Proposal], notes: list[Note]
+) -> tuple[Source, Dataset]:
+    """Apply the proposals, and add a note for each that would be refused."""
+
+    def tried(changed: Source) -> tuple[Source, Dataset]:
+        dataset = load_dataset(changed)
+        if dataset.groups is not None and before.groups is None:
+            _protocol(dataset)  # few groups may leave no way to split
+        return changed, dataset
+
+    with suppress(InputError):
+        return tried(_with(source, *(each.keys for each in proposals)))
+    for proposal in proposals:
+        try:
+            source, _ = tried(_with(source, proposal.keys))
+        except InputError as error:
+            source = _with(source, proposal.otherwise)
+            sentence = f"`{next(iter(proposal.keys))}` is not written. {error}"
+            notes.append(Note("starter", source.title, sentence, "notice"))
+    return source, load_dataset(source)
 
 
 def _protocol(dataset: Dataset) -> Keys:

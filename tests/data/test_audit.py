@@ -99,6 +99,12 @@ def test_a_strong_honest_feature_is_no_leak(seed, distance, reliability):
     assert not told(audited(table))
 
 
+def test_a_measurement_that_errs_only_at_its_high_end_is_no_leak():
+    is_lit = IS_RARE | (np.arange(ROWS) % 90 == 0)  # a lamp is left on in an empty room
+    light = np.where(is_lit, RANDOM.uniform(400, 700, ROWS), RANDOM.uniform(0, 100, ROWS))
+    assert not told(audited(HONEST.assign(light=light, y=IS_RARE)))
+
+
 def test_classes_that_every_measurement_parts_are_no_leak():
     table = pd.DataFrame(
         {name: RANDOM.normal(gap * IS_RARE) for name, gap in enumerate([12, 4, 4])}

@@ -1,6 +1,7 @@
 """The audit: finding what in a table would flatter a score. It changes nothing."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 
 import pandas as pd
 
@@ -15,6 +16,11 @@ from clfbench.data.dataset import Dataset
 from clfbench.data.table import ColumnIndex
 from clfbench.errors import InputError, suggest
 from clfbench.notes import Note
+
+
+def audited(dataset: Dataset, unused: Mapping[str, pd.Series], accept: Sequence[str]) -> Dataset:
+    """Add the audit's notes to the dataset's."""
+    return replace(dataset, notes=(*dataset.notes, *audit(dataset, unused, accept)))
 
 
 def audit(dataset: Dataset, unused: Mapping[str, pd.Series], accept: Sequence[str]) -> list[Note]:

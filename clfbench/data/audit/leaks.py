@@ -148,9 +148,9 @@ def _by_order(columns: dict[str, pd.Series], labels: np.ndarray) -> Iterator[_Ru
         errors = (len(ends) + 2 - classes) // 2  # a stray row makes two changes
         if errors > _allowed(len(labels), rarer) or len(ends) >= rarer / 2:
             continue
-        # An honest measurement errs too, but only where two classes meet.
-        runs = np.sort(np.diff([-1, *ends, len(labels) - 1]))
-        if errors <= _EXACT * rarer / 2 or runs[-classes:].sum() < 0.8 * len(labels):
+        # An honest measurement errs too, but only where classes meet, so one long run is clean.
+        longest = np.diff([-1, *ends, len(labels) - 1]).max()
+        if errors <= _EXACT * rarer / 2 or longest < 0.8 * (len(labels) - rarer):
             yield _Rule((name,), labels, errors)
 
 
