@@ -1,6 +1,6 @@
 """From a reader's table, and the keys that give its columns their roles, to a Dataset."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -38,7 +38,7 @@ def assemble(
     source: Source, train: FileTable, read_test: Callable[[Request], FileTable] | None = None
 ) -> tuple[Dataset, FileRows]:
     """Make a Dataset, and say where its rows are. The training file decides the columns' types."""
-    notes = _as_notes(train.notes)
+    notes = list(train.notes)
     roles = find_roles(source, train)
     schema = _schema(train, roles, notes)
     tables = [train]
@@ -47,7 +47,7 @@ def assemble(
         test = read_test(schema.request(source, *roles.of_rows, *unused))
         _check_same_columns(train, test, unused - {*roles.of_rows, *roles.segments})
         tables.append(test)
-        notes += _as_notes(test.notes)
+        notes += test.notes
 
     cells = _label_cells(source, tables, roles, notes)
     classes = label_rules.in_order(list(cells.categories))
@@ -91,10 +91,6 @@ def assemble(
     return replace(dataset, checksum=table_checksum(dataset), notes=tuple(about)), rows
 
 
-def _as_notes(said: Iterable[str | Note]) -> list[Note]:
-    return [each if isinstance(each, Note) else Note("reading", "", each) for each in said]
-
-
 def _schema(table: FileTable, roles: Roles, notes: list[Note]) -> Schema:
     named = {*roles.categorical, *roles.text, *roles.dates}
     unused = roles.no_features
@@ -104,7 +100,6 @@ def _schema(table: FileTable, roles: Roles, notes: list[Note]) -> Schema:
         notes.append(Note("reading", "", f"{left_out}: {listed(ignored)}."))
         unused.update(ignored)
     features, categorical, empty = [], [], []
-    doubts: list = []
     for name in table.names:
         if name in unused:
             continue
@@ -114,9 +109,8 @@ def _schema(table: FileTable, roles: Roles, notes: list[Note]) -> Schema:
         features.append(name)
         if name in named:
             categorical += [name] if name in roles.categorical else []
-        elif name in table.columns and not holds_numbers(table, name, doubts):
+        elif name in table.columns and not holds_numbers(table, name, notes):
             categorical.append(name)
-    notes += [replace(doubt, weight="notice") for doubt in _as_notes(doubts)]
     if empty:
         notes.append(Note("reading", "", f"empty columns are left out: {listed(empty)}."))
     if not features:
@@ -206,8 +200,7 @@ def _check_same_columns(train: FileTable, test: FileTable, optional: set[str]) -
     if absent or extra:
         differences = {"lacks": absent, "adds": extra}
         faults = [f"{verb} {listed(names)}" for verb, names in differences.items() if names]
-        header = test.dialect.header
-        line = f", line {int(header)}" if header and isinstance(header, int) else ""
+        line = "".join(f", line {at}" for at in test.dialect.header_lines[:1])
         raise test.error(
             f"{test.file}{line}: its columns differ from those of {train.file}: it "
             f"{' and '.join(faults)}. Give both files the same columns."
@@ -240,7 +233,7 @@ def _features(
         known = {name: cells.categories[counts_of(cells) > 0] for name, cells in trained.items()}
         respeller = Respeller(known, schema.written.decimal)
         parts.append(schema.features_of(in_training_notation(test, notations), respeller))
-        notes += _as_notes(respeller.notes(test.file))
+        notes += respeller.notes(test.file)
     return _stack(parts, kept), notations
 
 

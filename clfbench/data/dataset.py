@@ -48,7 +48,7 @@ class Dataset:
 
 
 def table_checksum(dataset: Dataset) -> str:
-    """SHA-256 of all that a result can depend on, the same on every platform."""
+    """Return the SHA-256 of all that a result can depend on, the same on every platform."""
     digest = hashlib.sha256()
 
     def add_text(value: object) -> None:

@@ -42,7 +42,7 @@ def renamed(
 
 
 def named_label(table: FileTable, taken: set[str | None]) -> str | None:
-    """The column that is called `class` or the like and holds classes; the last, if it does."""
+    """Find a column that is called `class` or the like and holds classes, preferring the last."""
     names = {fold(name): name for name in table.columns if name not in taken}
     found = [names[usual] for usual in LABEL_NAMES if usual in names]
     found.sort(key=lambda name: name != table.names[-1])
@@ -50,11 +50,15 @@ def named_label(table: FileTable, taken: set[str | None]) -> str | None:
 
 
 def without_missing(column: pd.Categorical, training_rows: int) -> pd.Categorical:
-    """NA is a missing label if the training labels are numbers, and a class among words."""
+    """Make NA a missing label if the training labels are numbers. Among words it is a class."""
+
+    def is_mark(text: str) -> bool:
+        return text != "?" and cells.is_missing_number(text)  # a ? that is still here was quoted
+
     trained = column.categories[counts_of(column[:training_rows]) > 0]
     named = [text for text in trained if not cells.is_missing_number(text)]
     if len(named) > 1 and all(map(cells.is_number, named)):
-        return recode(column, lambda text: None if cells.is_missing_number(text) else text)
+        return recode(column, lambda text: None if is_mark(text) else text)
     return column
 
 
@@ -81,7 +85,7 @@ def are_rising_numbers(classes: Sequence[str], decimal: str | None) -> bool:
 
 
 def _misfit(table: FileTable, column: pd.Categorical) -> str:
-    """What the column looks like, if it has too many values for classes."""
+    """Say what the column looks like, if it has too many values for classes."""
     texts, rows = list(column.categories), int(counts_of(column).sum())
     numbers = [cells.to_number(text, table.dialect.decimal or ".") for text in texts]
     scattered = len(texts) > rows / 2

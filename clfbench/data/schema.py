@@ -30,7 +30,7 @@ class Schema:
     dates: Mapping[str, str] = field(default_factory=dict)  # as `Dataset.date_orders`
 
     def request(self, dialect: Dialect, *text: str) -> Request:
-        """What to ask a reader for, to get more rows of the same kind."""
+        """Return what to ask a reader for, to get more rows of the same kind."""
         spelled = (*self.categorical, *self.text, *self.dates)
         not_numbers = set(spelled)
         return Request(
@@ -46,7 +46,7 @@ class Schema:
     def features_of(
         self, table: FileTable, respeller: Respeller | None = None
     ) -> pd.DataFrame | sparse.csr_matrix:
-        """The table's features, found by name and given these types.
+        """Find the table's features by name, and give them these types.
 
         Any file but the training file needs a `respeller`, for its categories.
         """

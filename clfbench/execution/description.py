@@ -29,11 +29,7 @@ def describe_dataset(
     findings = [
         *dataset.notes,
         *_imbalance_notes(experiment, dataset),
-        *(
-            each if isinstance(each, Note) else Note(kind, dataset.name, each)
-            for kind, said in sentences.items()
-            for each in said
-        ),
+        *(Note(kind, dataset.name, each) for kind, said in sentences.items() for each in said),
         *notes_on_splits(dataset, experiment.protocol, splits),
     ]
     return DatasetInfo(
