@@ -21,7 +21,6 @@ FileFormat = Literal[
     "stata",
     "sas",
 ]
-Format = FileFormat
 
 SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "pipe": "|", "space": " "}
 
