@@ -66,16 +66,15 @@ def implied_arguments(kind: type, given: dict[str, Any], seed: int) -> dict[str,
 def with_declared_names(kind: type, params: dict[str, Any]) -> dict[str, Any]:
     """Rename each alias to the constructor's own name, whose default would else override it."""
     declared, renamed = declared_parameters(kind), {}
-    for key, value in params.items():
+    for key in sorted(params, key=declared.__contains__):  # so that a refusal names the alias
         names = aliases(kind, key)
         name = key if key in declared else min(names & {*declared, MONOTONE}, default=key)
         if twice := (names & params.keys()) - {key}:
-            # The tuned parameters come last, so a later name is the one that a space has.
             raise InputError(
                 f"{kind.__name__} knows '{key}' as '{min(twice)}', which is also set or tuned. "
                 f"Write only '{min(twice)}'."
             )
-        renamed[name] = value
+        renamed[name] = params[key]
     return renamed
 
 

@@ -66,6 +66,10 @@ class Imported(Library):
         kind = getattr(estimator, "_estimator_type", None) or tags_of(estimator).estimator_type
         if kind not in (None, "classifier"):
             raise InputError(f"{self.name} is not a classifier. Name one that is.")
+        if self.name == "lightgbm.LGBMClassifier" and callable(estimator.objective):
+            from clfbench.learn.baselines.libraries import LightGBM
+
+            return LightGBM(**estimator.get_params())  # its own `predict` would give no labels
         return estimator
 
     def takes_as_built(self, estimator: Any) -> Takes:

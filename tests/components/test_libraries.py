@@ -123,11 +123,15 @@ def test_by_import_path_it_predicts_as_by_name(name, params):
     np.testing.assert_allclose(*(probabilities(c, dataset())[0] for c in (by_name, by_path)), 1e-5)
 
 
-def test_lightgbm_gives_probabilities_under_an_objective_of_the_users():
-    Path("own.py").write_text(f"import numpy as np\n{inspect.getsource(logloss)}")
-    own = quick("lightgbm", objective={"function": "own.logloss"})
-    built_in = quick("lightgbm", scale_pos_weight=3, boost_from_average=False)
-    np.testing.assert_allclose(*(probabilities(c, dataset())[0] for c in (own, built_in)), 1e-4)
+@pytest.mark.parametrize("name", ["lightgbm", "lightgbm.LGBMClassifier"])
+def test_lightgbm_treats_an_objective_of_the_users_as_its_own(name):
+    Path("own.py").write_text(
+        "from scipy.special import expit\n"
+        "def loss(y, raw): return expit(raw) - y, expit(raw) * expit(-raw)"
+    )
+    own = quick("lightgbm", objective={"function": "own.loss"}) | {"name": name}
+    ours, theirs = (probabilities(each, dataset())[0] for each in (own, quick("lightgbm")))
+    np.testing.assert_allclose(ours, theirs, 1e-4)
 
 
 def test_a_shared_fit_also_takes_the_positive_class_for_class_one():

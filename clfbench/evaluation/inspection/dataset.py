@@ -12,7 +12,13 @@ from clfbench.evaluation.inspection.features import FeatureProfile, normalized, 
 from clfbench.evaluation.inspection.separation import Separation, separations
 from clfbench.evaluation.splits import make_splits, sample_rows
 from clfbench.learn.adaptive.classifier import AdaptiveKernelClassifier
-from clfbench.learn.preprocessing.encoding import Encoder, Features, take, text_columns
+from clfbench.learn.preprocessing.encoding import (
+    Encoder,
+    Features,
+    category_columns,
+    free_text_columns,
+    take,
+)
 
 MOST_CATEGORIES = 100  # a text column with more is free text, and is not measured
 MOST_FEATURES = 100_000
@@ -34,7 +40,7 @@ class Inspection:
 def inspect_dataset(dataset: Dataset) -> Inspection:
     features, names, notes = _measurable(dataset)
     dataset = replace(dataset, features=features, feature_names=names)
-    width = len(names) + sum(pd.Series(features[c]).nunique() for c in text_columns(features))
+    width = len(names) + sum(pd.Series(features[c]).nunique() for c in category_columns(features))
     if not 0 < width <= MOST_FEATURES:
         why = f"it has over {MOST_FEATURES:,} features" if width else "no feature is left"
         return Inspection(notes=(*notes, f"Overlap and weights are not measured: {why}."))
@@ -62,10 +68,11 @@ def inspect_dataset(dataset: Dataset) -> Inspection:
 
 def _measurable(dataset: Dataset) -> tuple[Features, tuple[str, ...], list[str]]:
     X = dataset.features
-    free = [name for name in text_columns(X) if X[name].nunique() > MOST_CATEGORIES]
+    free = [name for name in category_columns(X) if X[name].nunique() > MOST_CATEGORIES]
+    free += free_text_columns(X)
     if not free or not isinstance(X, pd.DataFrame):
         return X, dataset.feature_names, []
-    note = f"Not measured, with over {MOST_CATEGORIES} different texts: {', '.join(free)}."
+    note = f"Not measured, as free text or with over {MOST_CATEGORIES} values: {', '.join(free)}."
     kept = X.drop(columns=free)
     return kept, tuple(kept.columns), [note]
 

@@ -18,7 +18,6 @@ from clfbench.evaluation.fitting import Fitted, fit_method
 from clfbench.evaluation.inspection.features import normalized
 from clfbench.evaluation.preflight import check_method
 from clfbench.evaluation.splits import Split, make_splits, training_rows
-from clfbench.learn.preprocessing.encoding import text_columns
 
 MOST_ROWS = 2_000  # in a picture of decision regions
 _PIXELS = 240  # along each axis
@@ -133,7 +132,8 @@ def _fit(experiment: Experiment, method: Method, dataset: Dataset, split: Split)
 def _two_axes(
     dataset: Dataset, train: np.ndarray, rows: np.ndarray, features: tuple[str, str] | None
 ) -> pd.DataFrame:
-    X, text = dataset.features, text_columns(dataset.features)
+    X = dataset.features
+    text = list(X.select_dtypes(exclude="number")) if isinstance(X, pd.DataFrame) else []
     numeric = [name for name in dataset.feature_names if name not in text]
     if features is None and not (len(numeric) == 2 and not text):
         scaled = normalized(dataset, train, rows)

@@ -94,6 +94,14 @@ class _Booster(ClassifierMixin, BaseEstimator):
 
 
 class LightGBM(_Booster):
+    """Under an objective of the user's, LightGBM starts from 0 and gives only raw scores.
+
+    This class treats such an objective as LightGBM does its own: it starts from the classes'
+    shares, unless `boost_from_average` is false, and gives probabilities.
+    """
+
+    start_: Any = 0.0  # the raw score before the first tree
+
     def _train(
         self, X: Matrix, y: np.ndarray, weights: Any, params: dict[str, Any]
     ) -> tuple[bytes, np.ndarray]:
@@ -103,8 +111,13 @@ class LightGBM(_Booster):
         # Left to itself, LightGBM times two layouts of the data and takes the quicker.
         layout: dict[str, Any] = {"force_col_wise": not params.get("force_row_wise")}
         model = LGBMClassifier(importance_type="gain").set_params(**layout | params)
+        told: dict[str, Any] = {"sample_weight": weights, "categorical_feature": self.categorical_}
+        if callable(params.get("objective")) and params.get("boost_from_average", True):
+            logs = np.log(np.bincount(y, weights))
+            self.start_ = logs[1:] - logs[0] if len(logs) == 2 else logs - logs.mean()
+            told["init_score"] = np.tile(self.start_, (len(y), 1)).squeeze()
         try:
-            model.fit(X, y, sample_weight=weights, categorical_feature=self.categorical_)
+            model.fit(X, y, **told)
         except LightGBMError as error:
             raise ValueError(f"LightGBM: {error}") from error
         return model.booster_.model_to_string().encode(), model.feature_importances_
@@ -119,8 +132,8 @@ class LightGBM(_Booster):
         outputs = (booster.predict(X, num_iteration=count, num_threads=1) for count in rounds)
         if not callable(self._params.get("objective")):
             return outputs
-        # Under an objective of the user's, LightGBM gives raw scores.
-        return (expit(raw) if raw.ndim == 1 else softmax(raw, axis=1) for raw in outputs)
+        scores = (each + self.start_ for each in outputs)
+        return (expit(raw) if raw.ndim == 1 else softmax(raw, axis=1) for raw in scores)
 
 
 class XGBoost(_Booster):

@@ -33,10 +33,6 @@ def _kinds(X: Features) -> dict[str, str]:
     return kinds
 
 
-def text_columns(X: Features) -> list[str]:
-    return list(_kinds(X))
-
-
 def category_columns(X: Features) -> list[str]:
     return [name for name, kind in _kinds(X).items() if kind == "category"]
 
