@@ -112,10 +112,10 @@ def compare(folder):
                     ]
                 )
             seconds, ours, their_seconds, theirs = np.transpose(rows)
-            gain = 100 * (ours - theirs)
+            gain, slower = 100 * (ours - theirs), seconds.sum() / their_seconds.sum()
             print(
                 f"{make.__name__}, {name}: {100 * ours.mean():.1f} and {100 * theirs.mean():.1f}, "
-                f"{gain.min():+.1f} to {gain.max():+.1f}; {seconds.sum() / their_seconds.sum():.1f}",
+                f"{gain.min():+.1f} to {gain.max():+.1f}; {slower:.1f}",
                 flush=True,
             )
 

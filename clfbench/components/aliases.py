@@ -2,7 +2,7 @@
 
 import json
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache
 from typing import Any
 
@@ -69,4 +69,8 @@ def _leaves(settings: dict[str, Any]) -> Iterator[tuple[str, Any]]:
         yield from _leaves(value) if isinstance(value, dict) else [(key, value)]
 
 
-_ALIASES = {"lightgbm": _in_lightgbm, "xgboost": _in_xgboost, "catboost": _in_catboost}
+_ALIASES: dict[str, Callable[[str], set[str]]] = {
+    "lightgbm": _in_lightgbm,
+    "xgboost": _in_xgboost,
+    "catboost": _in_catboost,
+}

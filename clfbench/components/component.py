@@ -59,7 +59,9 @@ class Context:
             raise InputError("there is no text column. List one under the dataset's `text`.")
         if wanted in columns:
             return wanted
-        found = [c for c in columns if not wanted or c.casefold() == wanted.strip().casefold()]
+        found = [c for c in columns if not wanted or c.casefold() == str(wanted).strip().casefold()]
+        if not wanted and len(free := self.columns_of("text")) == 1:
+            return free[0]
         if len(found) != 1:
             raise InputError(f"`column` must name a text column. {suggest(wanted, columns)}")
         return found[0]

@@ -105,26 +105,17 @@ class ImportedStep(Step):
 
     def build(self, params: Params, context: Context) -> Any:
         kind = imported(self.name, "transformer", has_methods(("transform",), ("fit_resample",)))
-        if "column" in params and "column" not in declared_parameters(kind):
-            return self._on_column(kind, dict(params), context)
-        step = instance_of(kind, params, context)
-        if _reads_one_text(step):
-            columns = context.columns_of("text") or context.columns_of("category")
-            remedy = "List one under the dataset's `text`, and name it in the step's `column`."
-            if columns:
-                remedy = f"Write {{name: {self.name}, column: {columns[0]}}}."
-            raise InputError(f"{kind.__name__} reads one column of text. {remedy}")
-        return step
-
-    def _on_column(self, kind: type, params: Params, context: Context) -> Any:
+        given = dict(params)
+        column = None if "column" in declared_parameters(kind) else given.pop("column", None)
+        step = instance_of(kind, given, context)
+        if column is None and not _reads_one_text(step):
+            return step
+        if not hasattr(step, "transform"):
+            raise InputError("a sampler draws whole rows, so it takes no `column`. Remove that.")
         from clfbench.learn.preprocessing.text import OnText
 
-        if not hasattr(kind, "transform"):
-            raise InputError("a sampler draws whole rows, so it takes no `column`. Remove that.")
-        column = context.text_column(str(params.pop("column")))
-        step = instance_of(kind, params, context)
         is_encoder = tags_of(step).input_tags.categorical and not _reads_one_text(step)
-        return OnText(step, column, as_table=is_encoder)
+        return OnText(step, context.text_column(column), as_table=is_encoder)
 
     def takes_sparse(self, estimator: Any, n_columns: int) -> bool:
         return tags_of(estimator).input_tags.sparse

@@ -193,7 +193,7 @@ class Builder:
         waiting = (*self.context.columns_of("text"), *claimed, *named_text)
         join = self.place_of_text
 
-        forms = {}
+        forms: dict[int, _Form] = {}
         for at, reads in [*inputs.items(), (end, StepInput(gaps="passes"))]:
             reads_numbers = not has_categories or reads.columns != "categories"
             forms[at] = _Form(

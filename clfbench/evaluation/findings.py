@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, cast
 
 from clfbench.components.details import FitView
+from clfbench.components.step import Step
 from clfbench.config.method import Method
 from clfbench.data.dataset import Dataset
 from clfbench.evaluation.fitting import Fitted
@@ -20,8 +21,8 @@ def findings(
     for step, part in zip(fitted.steps, fitted.parts, strict=True):
         view = replace(view, names=_names_after(step, view.names))
         if part and not part.is_imported:
-            found |= part.component.details(getattr(step, "step", step), view)
-    return found | method.classifier.component.details(fitted.classifier, view)
+            found |= cast(Step, part.component).details(getattr(step, "step", step), view)
+    return found | method.learner.details(fitted.classifier, view)
 
 
 def _names_after(step: Any, names: Sequence[str] | None) -> Sequence[str] | None:

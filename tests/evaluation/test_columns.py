@@ -83,6 +83,7 @@ def test_a_step_is_given_its_column_as_text_after_the_steps_before_it():
     ("steps", "name"),
     [
         ([BY_CHARACTER], "lda"),
+        ([{"name": TFIDF, "analyzer": "char"}], "logistic"),
         ([BY_CHARACTER, {"name": "sklearn.decomposition.TruncatedSVD", "n_components": 6}], "lda"),
         (["imblearn.over_sampling.SMOTE", BY_CHARACTER], "logistic"),
         (["standardize", "imblearn.over_sampling.SMOTE"], "logistic"),
@@ -113,7 +114,6 @@ def test_text_goes_together_with_other_steps(steps, name):
 @pytest.mark.parametrize(
     ("step", "message"),
     [
-        (TFIDF, "reads one column of text. Write .* column: message"),
         ({"name": TFIDF, "column": "mesage"}, "Did you mean 'message'"),
         ({"name": TFIDF, "column": "x"}, "must name a text column"),
         ({"name": "sklearn.decomposition.PCA", "column": "message"}, "cannot read 'message'"),
@@ -124,6 +124,12 @@ def test_text_goes_together_with_other_steps(steps, name):
 def test_a_step_that_cannot_work_as_written_is_refused(step, message):
     with pytest.raises(InputError, match=message):
         fitted(messages(), "majority", preprocess=[step])
+
+
+def test_a_vectorizer_must_be_told_which_of_two_texts_to_read():
+    dataset = table({"text": ["a", "b"]}, a=MESSAGES, b=MESSAGES[::-1])
+    with pytest.raises(InputError, match="`column` must name a text column"):
+        fitted(dataset, "majority", preprocess=[TFIDF])
 
 
 def test_thousands_of_words_are_not_made_dense():

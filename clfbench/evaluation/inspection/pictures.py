@@ -18,6 +18,7 @@ from clfbench.evaluation.fitting import Fitted, fit_method
 from clfbench.evaluation.inspection.features import normalized
 from clfbench.evaluation.preflight import check_method
 from clfbench.evaluation.splits import Split, make_splits, training_rows
+from clfbench.learn.preprocessing.text import ColumnStep
 
 MOST_ROWS = 2_000  # in a picture of decision regions
 _PIXELS = 240  # along each axis
@@ -64,7 +65,8 @@ def decision_regions(
     for method in methods:
         check_method(experiment, method, dataset, split.train)
         builder = Builder(method, context_for(dataset, 0))
-        if builder.claiming(builder.built_steps(builder.first)):
+        steps = (builder.step(place, builder.first) for place in range(len(method.preprocess)))
+        if any(isinstance(step, ColumnStep) for step in steps):
             raise InputError(f"{method.name} learns from text, which has no plane to draw in.")
     split = replace(split, test=split.test[:: 1 + len(split.test) // MOST_ROWS])
     rows = np.concatenate([split.train, split.test])

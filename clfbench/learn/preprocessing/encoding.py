@@ -154,7 +154,7 @@ class Encoder(BaseEstimator):
     def _keeps_categories(self) -> bool:
         return not (self.one_hot or self.is_sparse_)
 
-    def _encoded(self, X: Any, made: list[Matrix]) -> Features:
+    def _encoded(self, X: Any, made: list[Any]) -> Features:
         numbers = self._numbers(X)
         parts = [_filled(numbers, self.medians_)]
         if not self._keeps_categories:
@@ -208,6 +208,8 @@ def _telling_gaps(X: Matrix) -> np.ndarray:
     """Return the places of the columns whose gaps get a mark."""
     counts = np.ravel(np.asarray(_gaps(X).sum(axis=0)))
     places = np.flatnonzero((counts > 0) & (counts < X.shape[0]))
+    if not len(places):
+        return places
     many = counts[places] >= min(_MARKED_GAPS, _MARKED_SHARE * X.shape[0])
     few = X[:, places[~many]]
     few = few if isinstance(few, np.ndarray) else few.toarray()

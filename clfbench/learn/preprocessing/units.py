@@ -46,7 +46,7 @@ class TreeUnits(BaseEstimator):
             np.clip(scaled.data, -_LARGEST, _LARGEST, out=scaled.data)
             return scaled
         is_table = isinstance(X, pd.DataFrame)
-        changed = X.copy() if is_table else np.array(X, float)
+        changed: Any = X.copy() if is_table else np.array(X, float)
         for place, column in _numeric_columns(X).items():
             if place in self.maps_:
                 column = np.where(np.isnan(column), np.nan, np.interp(column, *self.maps_[place]))
