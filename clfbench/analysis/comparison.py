@@ -1,94 +1,92 @@
-"""Datasets by methods in one metric: the best, the tests against a baseline, and the ranks."""
+"""Datasets by methods in one metric, with each method judged against a baseline."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from functools import cached_property
 
-import numpy as np
-
-from clfbench.analysis.cautions import Caution, find_cautions
-from clfbench.analysis.equivalence import DEFAULT_MARGIN, Decision, Probabilities, across_datasets
-from clfbench.analysis.intervals import Interval, own_interval
-from clfbench.analysis.lineup import Lineup
-from clfbench.analysis.pairing import Untested, paired_difference, paired_probabilities
-from clfbench.analysis.ranks import Ranking, rank_methods, wilcoxon
-from clfbench.analysis.scores import Score, Series
-from clfbench.analysis.significance import ALPHA, DECIMALS, Difference, holm
-from clfbench.analysis.stored_metric import StoredMetric
-from clfbench.errors import InputError
+from clfbench.analysis.across import Across, Ranking, datasets_with, judge_across
+from clfbench.analysis.contrast import Contrast, chosen_test, judge, margin_for
+from clfbench.analysis.entry import Entry
+from clfbench.analysis.pairs import OnOneDataset, Untested
+from clfbench.analysis.runs.lineup import Lineup, LineupRow
+from clfbench.analysis.runs.metric import StoredMetric
+from clfbench.analysis.runs.notes import notes_on_runs, of_methods
+from clfbench.analysis.sweep import judge_points
+from clfbench.config.experiment import TestName
+from clfbench.notes import Note
 
 
-@dataclass(frozen=True)
-class Entry:
-    """One method on one dataset."""
-
-    series: Series
-    score: Score
-    comparable: bool  # it has a score wherever another method of its row has one
-    best: bool
-    difference: Difference | None = None  # from the baseline
-    p_holm: float | None = None  # adjusted over its row
-    untested: str | None = None  # why there is no difference
-    probabilities: Probabilities | None = None  # against the baseline, if there is a margin
-
-    @cached_property
-    def interval(self) -> Interval | None:
-        """Around its own mean."""
-        return own_interval(self.series, self.score)
-
-    @property
-    def decision(self) -> Decision | None:
-        return self.probabilities.decision if self.probabilities else None
-
-    @property
-    def data(self) -> tuple[str, str]:
-        """Equal for one dataset, however it was split."""
-        return self.series.dataset, self.series.info.checksum
-
-    @property
-    def verdict(self) -> int:
-        """1 or −1 if it is significantly better or worse than the baseline, else 0."""
-        if self.difference is None or self.p_holm is None or self.p_holm >= ALPHA:
-            return 0
-        return int(np.sign(self.difference.value)) * self.score.metric.sign
-
-
-@dataclass(frozen=True)
-class Tally:
-    wins: int
-    ties: int
-    losses: int
-
-
-@dataclass(frozen=True)
-class BaselineComparison:
-    """A method against the baseline, over the datasets that both have."""
-
-    by_mean: Tally
-    by_test: Tally
-    wilcoxon_p: float
-    wilcoxon_p_holm: float  # adjusted over the methods
-    datasets: tuple[str, ...]  # the rows that are counted
-    probabilities: Probabilities | None
-
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Comparison:
     lineup: Lineup
     metric: StoredMetric
     baseline: str
-    rows: dict[str, dict[str, Entry]]
-    ranked: tuple[str, ...]  # the rows behind `means` and `ranking`
-    means: dict[str, float]
-    ranking: Ranking | None
-    against_baseline: dict[str, BaselineComparison]
-    cautions: tuple[Caution, ...]
     margin: float | None  # smaller differences do not matter
-    against_leader: dict[str, Probabilities]  # of each other method, across the datasets
+    test: TestName
+    rows: dict[str, dict[str, Entry]]
+    across: dict[str, Across]  # each method against the baseline, if there are several datasets
+    ranking: Ranking | None
 
-    def majority(self, dataset: str) -> float | None:
-        shares = (entry.score.majority for entry in self.rows[dataset].values())
-        return next((share for share in shares if share is not None), None)
+    def entries(self) -> Iterator[tuple[str, str, Entry]]:
+        """Yield each entry after its row's label and its column's."""
+        for label, row in self.rows.items():
+            yield from ((label, method, entry) for method, entry in row.items())
+
+    def contrasts(self) -> dict[tuple[str, str], Contrast]:
+        """Return the contrasts with the baseline, by row and column."""
+        return {(label, m): entry.contrast for label, m, entry in self.entries() if entry.contrast}
+
+    def majority(self, label: str) -> float | None:
+        scores = (entry.score.majority for entry in self.rows[label].values())
+        return next((score for score in scores if score is not None), None)
+
+    @cached_property
+    def notes(self) -> list[Note]:
+        """All that a reader of these scores should know, with what voids them first."""
+        notes = notes_on_runs(self.lineup)
+        for label, row in self.rows.items():
+            notes += of_methods(label, {m: list(_on_entry(entry)) for m, entry in row.items()})
+            notes += self._on_row(label)
+        return sorted(notes, key=lambda note: not note.voids)
+
+    def _on_row(self, label: str) -> Iterator[Note]:
+        stored = [entry for entry in self.rows[label].values() if not entry.results.quoted]
+        if any(entry.leaves_classes_out for entry in stored[:1]):
+            sentence = (
+                f"a split's {self.metric} leaves out the classes that it does not test, so the "
+                "table's means may be too good"
+            )
+            yield Note("rare_classes", label, sentence, "notice")
+        if len({len(entry.results.trials) for entry in stored}) > 1:
+            sentence = (
+                "the methods have different numbers of trials. A mean is over all of a method's, "
+                "and a difference over those that both have"
+            )
+            yield Note("trials", label, sentence, "notice")
+        if any(entry.contrast and len(entry.results.trials) == 1 for entry in stored):
+            sentence = (
+                "with one split, a verdict is on the models that were fitted. Another seed could "
+                "give another, so judge methods on several trials"
+            )
+            yield Note("one_split", label, sentence, "notice")
+        if self.ranking and label not in self.ranking.datasets:
+            sentence = (
+                "left out of the means and ranks, which take the same data once, and only where "
+                "every method has all its scores"
+            )
+            yield Note("ranks", label, sentence, "notice")
+
+
+def _on_entry(entry: Entry) -> Iterator[Note]:
+    if problem := entry.score.problem:
+        yield Note("missing", "", problem, "notice")
+    if entry.learned_nothing:
+        yield Note("majority", "", "does no better than always answering the majority class")
+    if entry.comparable and not entry.results.quoted:
+        tests = {"": entry.against_baseline, " against the first point": entry.against_first_point}
+        for against, found in tests.items():
+            if isinstance(found, Untested):
+                yield Note("untested", "", f"is not tested{against}: {found.reason}", "notice")
 
 
 def compare(
@@ -96,135 +94,42 @@ def compare(
     metric: StoredMetric | str,
     baseline: str | None = None,
     margin: float | None = None,
+    test: TestName | None = None,
     *,
     tested: bool = True,
 ) -> Comparison:
-    """`baseline` is a column's label, by default the first. `margin` overrides the runs' own."""
+    """Compare the methods. `baseline` is by default the first column; the rest, the config's."""
     metric = lineup.metric(metric) if isinstance(metric, str) else metric
     baseline = baseline or next(iter(lineup.methods))
-    margin = margin_in_force(lineup, metric, margin)
-    rows = {
-        dataset: _entries(row, metric, baseline if tested else None, margin)
-        for dataset, row in lineup.rows.items()
-    }
-    methods = [m for m in lineup.methods if _rows_with(rows, [m]) and not lineup.by_point]
-    ranked = _rows_with(rows, methods) if methods else []
-    means, ranking = {}, None
-    if len(ranked) > 1:
-        scores = [[rows[dataset][method].score for method in methods] for dataset in ranked]
-        merits = np.array([[score.merit for score in row] for row in scores])
-        means = dict(zip(methods, (metric.sign * merits.mean(axis=0)).tolist(), strict=True))
-        ranking = rank_methods(methods, merits) if len(methods) > 1 else None
-    against, against_leader = {}, {}
-    if tested and len(rows) > 1:
-        against = _against_baseline(rows, methods, baseline, margin)
-    if tested and ranking and ranking.can_reject and margin is not None:
-        against_leader = {
-            method: found
-            for method in methods
-            if method != ranking.leader
-            and (found := across_datasets(_gains(rows, method, ranking.leader), margin))
-        }
-    return Comparison(
-        lineup,
-        metric,
-        baseline,
-        rows,
-        tuple(ranked),
-        means,
-        ranking,
-        against,
-        tuple(find_cautions(lineup)),
-        margin,
-        against_leader,
-    )
+    margin, test = margin_for(lineup.runs, metric, margin), chosen_test(lineup.runs, test)
+    rows = {label: _entries(row, metric) for label, row in lineup.rows.items()}
+    if tested:
+        for label, row in lineup.rows.items():
+            rivals = [method for method in row if method != baseline and baseline in row]
+            pairs = {m: OnOneDataset(metric, row[m], row[baseline], test) for m in rivals}
+            for method, found in judge(pairs, margin).items():
+                rows[label][method] = replace(rows[label][method], against_baseline=found)
+        for (label, method), found in judge_points(lineup, metric, margin, test).items():
+            rows[label][method] = replace(rows[label][method], against_first_point=found)
+
+    across, ranking = {}, None
+    if len(rows) > 1 and not lineup.points:
+        methods = [method for method in lineup.methods if datasets_with(rows, [method])]
+        with_baseline = [(method, baseline) for method in methods if tested and method != baseline]
+        across = judge_across(rows, with_baseline, metric, margin)
+        if methods and len(datasets := datasets_with(rows, methods)) > 1:
+            ranking = Ranking(rows, methods, datasets, metric, margin, across)
+    by_method = {method: found for (method, _), found in across.items()}
+    return Comparison(lineup, metric, baseline, margin, test, rows, by_method, ranking)
 
 
-def margin_in_force(lineup: Lineup, metric: StoredMetric, given: float | None) -> float | None:
-    """The one given, or else the smallest that a config gives this metric, or else the default."""
-    if given is not None:
-        if not 0 <= given < (1 if metric.is_fraction else np.inf):
-            units = "a fraction: 0.01 is one point" if metric.is_fraction else "0 or more"
-            raise InputError(f"--margin is {given:g}. For {metric}, give it as {units}.")
-        return given
-    stored = [run.run.config.get("margin") for run in lineup.runs if run.metrics[0] == metric.name]
-    default = DEFAULT_MARGIN if metric.is_fraction else None
-    return min((margin for margin in stored if margin is not None), default=default)
-
-
-def _entries(
-    row: dict[str, Series], metric: StoredMetric, baseline: str | None, margin: float | None
-) -> dict[str, Entry]:
-    scores = {method: series.score(metric) for method, series in row.items()}
+def _entries(row: LineupRow, metric: StoredMetric) -> dict[str, Entry]:
+    scores = {method: results.score(metric) for method, results in row.items()}
     scored = {split for score in scores.values() for split in score.values}
     merits = {
-        method: round(score.merit, DECIMALS)
+        method: score.merit
         for method, score in scores.items()
-        if score.values and not score.failed and not scored & score.gaps.keys()
+        if score.values and not score.failed and not scored & score.missing.keys()
     }
-    outcomes = {
-        method: paired_difference(series, row[baseline], metric)
-        for method, series in row.items()
-        if baseline is not None and baseline in row and method != baseline
-    }
-    tests = {method: found for method, found in outcomes.items() if isinstance(found, Difference)}
-    reasons = {m: found.reason for m, found in outcomes.items() if isinstance(found, Untested)}
-    adjusted = dict(zip(tests, holm([test.p for test in tests.values()]), strict=True))
-    chances = {
-        method: paired_probabilities(row[method], row[baseline], metric, found, margin)
-        for method, found in tests.items()
-        if baseline is not None and margin is not None
-    }
-    top = max(merits.values()) if len(merits) > 1 else np.inf
-    return {
-        method: Entry(
-            series,
-            scores[method],
-            comparable=method in merits,
-            best=merits.get(method) == top,
-            difference=tests.get(method),
-            p_holm=adjusted.get(method),
-            untested=reasons.get(method),
-            probabilities=chances.get(method),
-        )
-        for method, series in row.items()
-    }
-
-
-def _rows_with(rows: dict[str, dict[str, Entry]], methods: Sequence[str]) -> list[str]:
-    """The rows where all of `methods` can be compared. The same data split anew counts once."""
-    by_data: dict[tuple[str, str], str] = {}
-    for dataset, row in rows.items():
-        if all(method in row and row[method].comparable for method in methods):
-            by_data.setdefault(row[methods[0]].data, dataset)
-    return list(by_data.values())
-
-
-def _gains(rows: dict[str, dict[str, Entry]], method: str, other: str) -> np.ndarray:
-    """By how much `method` is ahead, on each dataset that both have."""
-    shared = [rows[dataset] for dataset in _rows_with(rows, [method, other])]
-    return np.array([row[method].score.merit - row[other].score.merit for row in shared])
-
-
-def _against_baseline(
-    rows: dict[str, dict[str, Entry]], methods: list[str], baseline: str, margin: float | None
-) -> dict[str, BaselineComparison]:
-    counted = {m: tuple(_rows_with(rows, [m, baseline])) for m in methods if m != baseline}
-    gains = {method: _gains(rows, method, baseline) for method in counted if counted[method]}
-    p_values = [wilcoxon(found) for found in gains.values()]
-    return {
-        method: BaselineComparison(
-            _tally(gains[method]),
-            _tally(np.array([rows[dataset][method].verdict for dataset in counted[method]])),
-            p,
-            adjusted,
-            counted[method],
-            None if margin is None else across_datasets(gains[method], margin),
-        )
-        for method, p, adjusted in zip(gains, p_values, holm(p_values), strict=True)
-    }
-
-
-def _tally(gains: np.ndarray) -> Tally:
-    signs = np.sign(gains.round(DECIMALS))
-    return Tally(*(int(np.sum(signs == sign)) for sign in (1, 0, -1)))
+    best = [m for m in merits if len(merits) > 1 and merits[m] == max(merits.values())]
+    return {m: Entry(row[m], scores[m], comparable=m in merits, best=m in best) for m in row}

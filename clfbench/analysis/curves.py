@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from clfbench.analysis.scores import Series
+from clfbench.analysis.runs.method_results import MethodResults
 from clfbench.components.metric import UndefinedMetricError
 from clfbench.evaluation.metrics.outcome import Outcome
 from clfbench.store.results import PREDICTIONS
@@ -32,9 +32,9 @@ class Curve:
     threshold: float | None = None  # the mean of the splits' own, if the method has one
 
 
-def class_shown(series: Series) -> int | None:
-    """Of two classes, the positive one, or else the rarer. None for more classes."""
-    info = series.info
+def class_shown(results: MethodResults) -> int | None:
+    """Return the positive one of two classes, or else the rarer. None for more classes."""
+    info = results.info
     if len(info.classes) != 2:
         return None
     if info.positive is not None:
@@ -42,24 +42,24 @@ def class_shown(series: Series) -> int | None:
     return int(info.class_counts[1] <= info.class_counts[0])
 
 
-def roc_curve(series: Series) -> Curve:
-    """The true positive rate at each false positive rate."""
-    return _averaged(series, _roc, _roc_point)
+def roc_curve(results: MethodResults) -> Curve:
+    """Return the true positive rate at each false positive rate."""
+    return _averaged(results, _roc, _roc_point)
 
 
-def precision_recall_curve(series: Series) -> Curve:
-    """The precision at the highest threshold that reaches each recall."""
-    return _averaged(series, _precision_at_recall, _precision_recall_point)
+def precision_recall_curve(results: MethodResults) -> Curve:
+    """Return the precision at the highest threshold that reaches each recall."""
+    return _averaged(results, _precision_at_recall, _precision_recall_point)
 
 
-def calibration_curve(series: Series) -> Curve:
-    """How often a class is the actual one, by its predicted probability, in bins of equal size.
+def calibration_curve(results: MethodResults) -> Curve:
+    """Return how often a class is the actual one, by its predicted probability, in equal bins.
 
     Probabilities mean the same in every split, so the splits share their bins. With more than two
     classes, it is the class that each row is given the highest probability of.
     """
-    shown, parts = class_shown(series), []
-    for split, outcome in enumerate(_outcomes(series)):
+    shown, parts = class_shown(results), []
+    for split, outcome in enumerate(_outcomes(results)):
         try:
             probabilities = outcome.checked_probabilities()
         except UndefinedMetricError as reason:
@@ -76,39 +76,34 @@ def calibration_curve(series: Series) -> Curve:
     means = rows.groupby("bin")[["said", "was"]].mean()
     sd = rows.groupby(["bin", "split"])["was"].mean().groupby("bin").std().fillna(0)
     x, y = means.to_numpy().T
-    return Curve(x, y, sd.to_numpy(), threshold=_threshold(series))
+    return Curve(x, y, sd.to_numpy(), threshold=results.threshold)
 
 
-def importances(series: Series) -> pd.DataFrame:
-    """The `mean` and the `sd` over the splits, for each of the file's columns."""
-    found = [series.details[split].importance for split in series.finished]
+def importances(results: MethodResults) -> pd.DataFrame:
+    """Return the `mean` and the `sd` over the splits, for each of the file's columns."""
+    found = [results.details[split].importance for split in results.finished]
     if not any(found):
         raise NothingToDrawError("its run stored none, which needs `importance: true`")
     table = pd.DataFrame(list(filter(None, found)))
     return pd.DataFrame({"mean": table.mean(), "sd": table.std().fillna(0)})
 
 
-def _outcomes(series: Series) -> list[Outcome]:
-    if not series.finished:
+def _outcomes(results: MethodResults) -> list[Outcome]:
+    if not results.finished:
         raise NothingToDrawError("every trial failed")
-    if not series.outcomes:
+    if not results.predictions:
         raise NothingToDrawError(f"{PREDICTIONS} is not stored")
-    return list(series.outcomes.values())
-
-
-def _threshold(series: Series) -> float | None:
-    chosen = series.thresholds()
-    return float(np.mean(chosen)) if chosen else None
+    return [split.outcome for split in results.predictions.values()]
 
 
 def _averaged(
-    series: Series,
+    results: MethodResults,
     curve_of: Callable[[np.ndarray, np.ndarray], np.ndarray],
     point_of: Callable[[np.ndarray, np.ndarray], tuple[float, float]],
 ) -> Curve:
-    """With more than two classes, a split's curve is the mean of each class against the rest."""
-    shown, curves, points = class_shown(series), [], []
-    for outcome in _outcomes(series):
+    """Average the splits' curves. With many classes, each is set against the rest."""
+    shown, curves, points = class_shown(results), [], []
+    for outcome in _outcomes(results):
         if found := [curve_of(*_counts(*pair)) for pair in _against_the_rest(outcome, shown)]:
             curves.append(np.mean(found, axis=0))
             if shown is not None:
@@ -118,7 +113,7 @@ def _averaged(
     sd = np.std(curves, axis=0, ddof=1) if len(curves) > 1 else np.zeros_like(GRID)
     points = [point for point in points if not np.isnan(point).any()]
     point = tuple(np.mean(points, axis=0).tolist()) if points else None
-    return Curve(GRID, np.mean(curves, axis=0), sd, point, _threshold(series))
+    return Curve(GRID, np.mean(curves, axis=0), sd, point, results.threshold)
 
 
 def _against_the_rest(
@@ -138,7 +133,7 @@ def _against_the_rest(
 
 
 def _counts(is_positive: np.ndarray, scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The true and the false positives at each distinct score, from the highest down."""
+    """Count the true and the false positives at each distinct score, from the highest down."""
     order = np.argsort(-scores)
     last = np.append(scores[order][1:] != scores[order][:-1], True)
     return np.cumsum(is_positive[order])[last], np.cumsum(~is_positive[order])[last]
@@ -158,6 +153,5 @@ def _roc_point(is_positive: np.ndarray, is_called: np.ndarray) -> tuple[float, f
 
 
 def _precision_recall_point(is_positive: np.ndarray, is_called: np.ndarray) -> tuple[float, float]:
-    return is_called[is_positive].mean(), is_positive[
-        is_called
-    ].mean() if is_called.any() else np.nan
+    precision = is_positive[is_called].mean() if is_called.any() else np.nan
+    return is_called[is_positive].mean(), precision

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from clfbench.analysis.points import row_label
-from clfbench.analysis.scores import series_of
-from clfbench.analysis.significance import DECIMALS
-from clfbench.analysis.stored_metric import stored_metric
+from clfbench.analysis.gate import shortfall, void_reason
+from clfbench.analysis.runs.method_results import results_by_method
+from clfbench.analysis.runs.metric import DECIMALS, stored_metric
+from clfbench.analysis.runs.points import row_label
 from clfbench.store.results import Results
 
 
@@ -31,8 +31,8 @@ class Check:
 
 
 def check_expectations(results: Results) -> list[Check]:
-    run, found = results.run, series_of(results)
-    checks = []
+    run, checks = results.run, list[Check]()
+    found = results_by_method(results) if run.config.get("expect") else {}
     for expected in run.config.get("expect") or []:
         method = expected["method"]
         metric = stored_metric([results], expected.get("metric") or results.metrics[0])
@@ -41,8 +41,8 @@ def check_expectations(results: Results) -> list[Check]:
         for dataset in [named] if named else [*run.datasets, *run.unavailable]:
             mean: float | None = None
             problem: str | None = "has no result"
-            if series := found.get((dataset, method)):
-                mean, problem = series.score(metric).mean, series.shortfall(metric)
+            if own := found.get((dataset, method)):
+                mean, problem = own.score(metric).mean, shortfall(own, metric) or void_reason(own)
             place = row_label(dataset, results)
             checks.append(Check(run.name, place, method, metric.name, *bounds, mean, problem))
     return checks

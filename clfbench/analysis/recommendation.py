@@ -1,27 +1,30 @@
 """Which method to use on one dataset, and what to expect of it."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
+from statistics import median
 from typing import Literal
 
 import numpy as np
 
-from clfbench.analysis.comparison import Comparison, Entry, compare
-from clfbench.analysis.intervals import Interval, own_interval
-from clfbench.analysis.optimism import winners_optimism
-from clfbench.analysis.pairing import mean_over_splits
-from clfbench.analysis.resampling import CannotResampleError
-from clfbench.analysis.settling import Settling, settling
-from clfbench.analysis.significance import DECIMALS
-from clfbench.analysis.stored_metric import SECONDS
-from clfbench.components.metric import UndefinedMetricError
-from clfbench.evaluation.metrics.outcome import Outcome
+from clfbench.analysis.chance import beats_chance, chance_score
+from clfbench.analysis.comparison import Comparison
+from clfbench.analysis.contrast import Contrast, judge
+from clfbench.analysis.entry import Entry
+from clfbench.analysis.estimates import (
+    Interval,
+    interval_of,
+    own_estimate,
+    pooled_estimate,
+    split_scores,
+)
+from clfbench.analysis.pairs import OnOneDataset
+from clfbench.analysis.runs.predictions import pooled
+from clfbench.analysis.stats.selection_bias import selection_bias
 
 # "Much quicker" takes both, so that the noise of a clock does not choose between quick methods.
 MUCH_QUICKER, SECONDS_SAVED = 5, 1
-_GUESSES = 200_000
 
 Refusal = Literal["interrupted", "warning", "no_scores", "majority"]
-Standing = Literal["behind", "equal", "open"]
 
 
 @dataclass(frozen=True)
@@ -32,134 +35,90 @@ class Recommendation:
     method: str | None = None
     refusal: Refusal | None = None
     best: str | None = None  # by the mean; `method` is another if that is much quicker
-    candidates: tuple[str, ...] = ()  # the methods that have all their scores
-    expected: float | None = None  # the honest score
-    interval: Interval | None = None  # around it
-    uncorrected: str | None = None  # why `expected` is only the mean
+    expected: float | None = None  # None if the metric averages over a class that was never tested
+    interval: Interval | None = None
+    uncorrected: str | None = None  # why `expected` does not allow for the choice among methods
     chance: float | None = None  # the score to beat, if it is known
     speedup: float | None = None  # over the best
-    rivals: dict[str, Standing] = field(default_factory=dict)  # from the highest mean down
-    settling: Settling | None = None  # for the first open rival
 
 
 def recommend(comparison: Comparison, dataset: str) -> Recommendation:
-    row, sign = comparison.rows[dataset], comparison.metric.sign
-    if not all(entry.series.results.run.complete for entry in row.values()):
+    row = comparison.rows[dataset]
+    if not all(run.run.complete for run in comparison.lineup.runs):
         return Recommendation(dataset, refusal="interrupted")
-    if any(caution.voids and caution.dataset == dataset for caution in comparison.cautions):
+    if any(note.voids for note in comparison.notes):
         return Recommendation(dataset, refusal="warning")
-    ranked = sorted(row, key=lambda method: -round(row[method].score.merit, DECIMALS))
-    candidates = {method: row[method] for method in ranked if row[method].comparable}
+    candidates = {method: entry for method, entry in row.items() if entry.comparable}
     if not candidates:
         return Recommendation(dataset, refusal="no_scores")
-    best, uncorrected = next(iter(candidates)), None
-    try:
-        optimism = winners_optimism(list(candidates.values()))
-    except CannotResampleError as reason:
-        optimism, uncorrected = 0, str(reason)
-    honest = row[best].score.merit - optimism
-    found = Recommendation(
-        dataset, best=best, candidates=tuple(candidates), uncorrected=uncorrected
-    )
+    best = max(candidates, key=lambda method: row[method].score.merit)
+    bias, uncorrected = _bias(list(candidates.values()))
 
-    def expecting(method: str) -> Recommendation:
-        """No method is expected to do better than the best one honestly does."""
-        expected = sign * min(honest, row[method].score.merit)
-        interval = own_interval(row[method].series, row[method].score, expected)
-        return replace(found, expected=expected, interval=interval, chance=_chance(row[method]))
+    def advice_for(method: str) -> Recommendation:
+        entry = row[method]
+        # No method is expected to do better than the best one honestly does.
+        discount = max(0.0, entry.score.merit - (row[best].score.merit - bias))
+        found = Recommendation(dataset, method, None, best, uncorrected=uncorrected)
+        found = _with_expected_score(replace(found, chance=chance_score(entry)), entry, discount)
+        if found.chance is None or beats_chance(entry, found.chance, discount):
+            return found
+        return replace(found, method=None, refusal="majority")
 
-    if not _beats_chance(row[best], advice := expecting(best)):
-        return replace(advice, refusal="majority")
-    method = best
-    for quick, speedup in _quicker(comparison, dataset, best).items():
-        if _beats_chance(row[quick], other := expecting(quick)):
-            method, advice = quick, replace(other, speedup=speedup)
-            break
-    against = _against(comparison, dataset, method)
-    rivals = {rival: _standing(against[rival]) for rival in candidates if rival != method}
-    nearest = next((rival for rival, standing in rivals.items() if standing == "open"), None)
-    remedy = settling(against[nearest], comparison.margin) if nearest else None
-    return replace(advice, method=method, rivals=rivals, settling=remedy)
+    if (advice := advice_for(best)).method:
+        for quick, speedup in _quicker(comparison, candidates, best).items():
+            if (other := advice_for(quick)).method:
+                return replace(other, speedup=speedup)
+    return advice
 
 
-def _chance(entry: Entry) -> float | None:
-    """The majority class's score, or that of guessing if it is better, as it is in recall or f1.
-
-    The guesses give each class as often as the method does, but blindly.
-    """
-    series, majority, metric = entry.series, entry.score.majority, entry.score.metric
-    if metric.definition is None or metric.definition.reads != "labels":
-        return majority
-    info, n = series.info, len(series.info.classes)
-    actual = given = np.array(info.class_counts)
-    if (table := series.predictions()) is not None:
-        given = table["predicted"].value_counts().reindex(info.classes, fill_value=0).to_numpy()
-    counts = np.outer(actual / actual.sum(), given / given.sum()) * _GUESSES
-    pairs = np.repeat(np.arange(n * n), counts.round().astype(int).ravel())
-    positive = None if info.positive is None else info.classes.index(info.positive)
-    try:
-        guessed = metric.definition.compute(Outcome(pairs // n, pairs % n, n, positive))
-    except UndefinedMetricError:
-        return majority
-    # The counts are rounded, so a guess must be clearly better to take the majority's place.
-    return guessed if majority is None or metric.sign * (guessed - majority) > 0.005 else majority
+def _bias(entries: list[Entry]) -> tuple[float, str | None]:
+    """Return how much the best mean flatters its method, or else 0 and why that is unknown."""
+    metric = entries[0].score.metric
+    splits = [s for s in entries[0].score.values if all(s in e.score.values for e in entries)]
+    if len(entries) < 2 or not splits:
+        return 0.0, None
+    if reason := next(filter(None, (e.results.why_no_rows(metric) for e in entries)), None):
+        return 0.0, reason
+    traced = [split_scores(entry.results, metric) for entry in entries]
+    return selection_bias([[own[s] for s in splits] for own in traced], metric.sign), None
 
 
-def _beats_chance(entry: Entry, advice: Recommendation) -> bool:
-    """By the table's own test, with the optimism taken off. With no known chance, it does."""
-    score, series, sign = entry.score, entry.series, entry.score.metric.sign
-    if advice.chance is None or advice.expected is None:
-        return True
-    if len(score.values) > 1 and series.info.dependence != "same_rows":
-        floors = [series.details[split].majority.get(score.metric.name) for split in score.values]
-        if advice.chance != score.majority or None in floors:
-            floors = [advice.chance] * len(floors)
-        gains = sign * (np.array(list(score.values.values())) - np.array(floors))
-        if ends := mean_over_splits(series, list(score.values), gains).interval:
-            return ends[0] > score.merit - sign * advice.expected
-    ends = (
-        (advice.interval.low, advice.interval.high) if advice.interval else (advice.expected,) * 2
-    )
-    return round(min(sign * (end - advice.chance) for end in ends), DECIMALS) > 0
+def _with_expected_score(advice: Recommendation, entry: Entry, discount: float) -> Recommendation:
+    """Add the mean less `discount`. A mean over classes is taken over all, or not given."""
+    metric, results = entry.score.metric, entry.results
+    value, estimate = entry.score.mean, own_estimate(results, metric)
+    if entry.leaves_classes_out:
+        rows = pooled(list(results.predictions.values()))
+        all_tested = np.isin(np.flatnonzero(results.info.class_counts), rows.outcome.actual).all()
+        estimate = pooled_estimate(rows, metric) if all_tested else None
+        value = estimate.value if estimate else None
+    if value is None:
+        return advice
+    expected = float(np.clip(value - metric.sign * discount, *metric.range))
+    return replace(advice, expected=expected, interval=interval_of(estimate, metric, expected))
 
 
-def _quicker(comparison: Comparison, dataset: str, best: str) -> dict[str, float]:
-    """The much quicker methods that are within the margin, quickest first, with their speedups."""
-    row = comparison.rows[dataset]
-    # The times of runs without `timing` include compiling and imports.
-    seconds = {
-        method: float(np.median(list(entry.series.score(SECONDS).values.values())))
-        for method, entry in row.items()
-        if entry.comparable and all(entry.series.details[s].timing for s in entry.series.finished)
-    }
+def _quicker(comparison: Comparison, entries: dict[str, Entry], best: str) -> dict[str, float]:
+    """Return the much quicker methods within the margin, quickest first, with their speedups."""
+    timings = {m: [d.timing for d in e.results.details.values()] for m, e in entries.items()}
+    seconds = {m: median(sum(t.values()) for t in own) for m, own in timings.items() if all(own)}
     if comparison.margin is None or best not in seconds:
         return {}
     limit = min(seconds[best] / MUCH_QUICKER, seconds[best] - SECONDS_SAVED)
-    near = [
-        method
+    leader = entries[best]
+    pairs = {
+        method: OnOneDataset(
+            comparison.metric, entries[method].results, leader.results, comparison.test
+        )
         for method in sorted(seconds, key=seconds.__getitem__)
         if seconds[method] <= limit
-        and round(row[best].score.merit - row[method].score.merit, DECIMALS) <= comparison.margin
-    ]
-    against = _against(comparison, dataset, best) if near else {}
+        and leader.score.merit - entries[method].score.merit <= comparison.margin
+    }
     return {
         method: seconds[best] / max(seconds[method], 1e-4)
-        for method in near
-        if "behind" not in (_standing(against[method]), _standing(row[method]))
+        for method, found in judge(pairs, comparison.margin).items()
+        if not any(
+            isinstance(each, Contrast) and each.verdict == "worse"
+            for each in (found, entries[method].contrast)
+        )
     }
-
-
-def _against(comparison: Comparison, dataset: str, method: str) -> dict[str, Entry]:
-    """The row with `method` as its baseline. The pair that the table tests keeps its verdict."""
-    row, baseline = comparison.rows[dataset], comparison.baseline
-    if method == baseline:
-        return row
-    lineup = replace(comparison.lineup, rows={dataset: comparison.lineup.rows[dataset]})
-    found = compare(lineup, comparison.metric.name, method, comparison.margin).rows[dataset]
-    if baseline in found:
-        found[baseline] = replace(found[baseline], p_holm=row[method].p_holm)
-    return found
-
-
-def _standing(entry: Entry) -> Standing:
-    return "equal" if entry.decision == "equal" else "behind" if entry.verdict < 0 else "open"

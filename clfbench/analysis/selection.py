@@ -1,150 +1,148 @@
 """From the folders and options that a user names to the comparisons to show."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 from clfbench.analysis.comparison import Comparison, compare
-from clfbench.analysis.lineup import Lineup, group_runs, line_up
-from clfbench.analysis.points import points_of, split_sweeps
-from clfbench.analysis.stored_metric import SECONDS, StoredMetric
-from clfbench.analysis.sweep import line_up_sweep
+from clfbench.analysis.runs.folders import load_runs
+from clfbench.analysis.runs.lineup import Lineup, group_runs, line_up
+from clfbench.analysis.runs.metric import SECONDS, StoredMetric
+from clfbench.analysis.runs.points import line_up_sweep, split_sweeps
 from clfbench.components import registry
+from clfbench.config.experiment import TestName
 from clfbench.errors import InputError, suggest
-from clfbench.store.results import JOURNAL, RUN, TRIALS, Results, is_sweep, load_results
+from clfbench.store.results import PREDICTIONS, Results
 
 ALL_METRICS = "all"
 
 
-def run_folders(folder: Path, *, unfinished: bool = False) -> list[Path]:
-    """`folder` if it is a run or a sweep, or else the runs at any depth below it.
+@dataclass(frozen=True)
+class Choices:
+    """The options of a command that reads stored runs. What is left out is the config's."""
 
-    With `unfinished`, a run that has begun and written no results counts too.
-    """
-    # A folder with only one of the two is a damaged run, which must not be passed over.
-    if (folder / RUN).exists() or (folder / TRIALS).exists() or is_sweep(folder):
-        return [folder]
-    if unfinished and (folder / JOURNAL).exists():
-        return [folder]
-    inside = sorted(folder.iterdir()) if folder.is_dir() else []
-    return [
-        run
-        for path in inside
-        if path.is_dir() and not path.name.startswith(".") and not _leads_back(path)
-        for run in run_folders(path, unfinished=unfinished)
-    ]
+    metrics: Sequence[str] = ()
+    datasets: Collection[str] = ()
+    methods: Collection[str] = ()
+    baseline: str | None = None
+    margin: float | None = None
+    test: TestName | None = None
+    scores: Path | None = None  # a file of scores from elsewhere
 
+    def metrics_among(self, stored: Sequence[str]) -> list[str]:
+        """Return what `--metric` stands for: the first stored one by default, each for `all`."""
+        names = (n for each in self.metrics for n in (stored if each == ALL_METRICS else [each]))
+        return list(dict.fromkeys(names)) or [stored[0]]
 
-def load_runs(folders: Iterable[Path], *, unfinished: bool = False) -> list[Results]:
-    found: dict[Path, Path] = {}
-    for folder in folders:
-        # If it holds no run, load_results says what is wrong with it.
-        for path in run_folders(folder, unfinished=unfinished) or [folder]:
-            found.setdefault(path.resolve(), path)
-    runs = (run for path in found.values() for run in points_of(load_results(path)))
-    return list({run.path.resolve(): run for run in runs}.values())
-
-
-def chosen_metrics(asked: Sequence[str], stored: Sequence[str]) -> list[str]:
-    """What `--metric` stands for: the first stored one by default, and each of them for `all`."""
-    names = (name for each in asked for name in (stored if each == ALL_METRICS else [each]))
-    return list(dict.fromkeys(names)) or [stored[0]]
-
-
-def check_choices(
-    runs: Sequence[Results], metrics: Sequence[str], datasets: Collection[str]
-) -> None:
-    stored = dict.fromkeys(name for run in runs for name in run.metrics)
-    for metric in metrics:
-        if metric not in (*stored, SECONDS.name, ALL_METRICS):
-            # A real metric is no misspelling of a stored one.
-            choices = [*stored, SECONDS.name]
-            is_real = metric in registry.METRICS
-            remedy = f"Choose from: {', '.join(choices)}." if is_real else suggest(metric, choices)
-            raise InputError(
-                f"--metric: these runs did not store {metric!r}. {remedy} "
-                "For another, add it to the config's metrics and run that again."
-            )
-    known = dict.fromkeys(
-        name for run in runs for name in (*run.run.datasets, *run.run.unavailable)
-    )
-    for name in datasets:
-        if name not in known:
-            raise InputError(f"--dataset: these runs have no {name!r}. {suggest(name, known)}")
+    def check(self, runs: Sequence[Results]) -> None:
+        """Refuse a metric or a dataset that none of these runs can give."""
+        known = dict.fromkeys(name for run in runs for name in _metrics_of([run]))
+        for metric in self.metrics:
+            if metric in registry.METRICS and metric not in known:
+                raise InputError(
+                    f"--metric: these runs did not store {metric!r}, and have no {PREDICTIONS} to "
+                    "compute it from. Add it to the config's metrics and run that again."
+                )
+            if metric not in (*known, ALL_METRICS):
+                raise InputError(f"--metric: {metric!r} is not known. {suggest(metric, known)}")
+        known = dict.fromkeys(n for run in runs for n in (*run.run.datasets, *run.run.unavailable))
+        for name in self.datasets:
+            if name not in known:
+                raise InputError(f"--dataset: these runs have no {name!r}. {suggest(name, known)}")
 
 
 def comparisons_of(
-    folders: Sequence[Path],
-    metrics: Sequence[str] = (),
-    baseline: str | None = None,
-    datasets: Collection[str] = (),
-    margin: float | None = None,
-    scores: Path | None = None,
-    *,
-    named: bool = True,
+    folders: Sequence[Path], choices: Choices | None = None, *, named: bool = True
 ) -> list[Comparison]:
-    """One for each group of runs and metric. `named` says that the user listed `folders`.
-
-    `scores` is a file of scores from elsewhere, to add to the runs or, without any, to compare.
-    """
-    if scores:
-        shown = [_with_scores(scores, folders, metrics, datasets)]
+    """Return one for each group of runs and metric. `named` says that the user listed `folders`."""
+    choices = choices or Choices()
+    if choices.scores:
+        shown = [_with_scores(choices.scores, folders, choices)]
     else:
-        shown = _tables(folders, metrics, datasets, named)
-    lineups = [lineup for lineup, _ in shown]
-    if baseline is not None and not any(_column(lineup, baseline) for lineup in lineups):
-        labels = dict.fromkeys(label for lineup in lineups for label in lineup.methods)
-        raise InputError(
-            f"--baseline: there is no method {baseline!r}. {suggest(baseline, labels)}"
+        shown = _lineups(folders, choices, named)
+    _check_methods("--method", choices.methods, shown)
+    if choices.methods:
+        kept = [(_keeping(lineup, choices.methods), metric) for lineup, metric in shown]
+        shown = [(lineup, metric) for lineup, metric in kept if lineup.methods]
+    wanted = [choices.baseline] if choices.baseline else []
+    _check_methods("--baseline", wanted, shown)
+    return [
+        compare(
+            lineup, metric, next(iter(_columns(lineup, wanted)), None), choices.margin, choices.test
         )
-    return [compare(lineup, metric, _column(lineup, baseline), margin) for lineup, metric in shown]
+        for lineup, metric in shown
+    ]
 
 
-def _tables(
-    folders: Sequence[Path], metrics: Sequence[str], datasets: Collection[str], named: bool
-) -> list[tuple[Lineup, StoredMetric]]:
-    runs = load_runs(folders)
-    check_choices(runs, metrics, datasets)
-    sweeps, runs = split_sweeps(runs, folders)
-    groups = group_runs(runs, [run for run in runs if named and run.path in folders])
+def lineups_of(
+    runs: Sequence[Results], named: Collection[Path] = (), datasets: Collection[str] = ()
+) -> list[Lineup]:
+    """Line up each group of runs that belong together, and each sweep."""
+    sweeps, runs = split_sweeps(runs, named)
+    groups = group_runs(runs, [run for run in runs if run.path in named])
     lineups = [line_up(group, datasets) for group in groups]
-    lineups += [line_up_sweep(points, datasets) for points in sweeps]
+    return lineups + [line_up_sweep(points, datasets) for points in sweeps]
+
+
+def _metrics_of(runs: Sequence[Results]) -> list[str]:
+    """Return the metrics that these runs stored, or that their predictions give."""
+    has_predictions = any((run.path / PREDICTIONS).exists() for run in runs)
+    computed = registry.METRICS if has_predictions else ()
+    return [*(name for run in runs for name in run.metrics), *computed, SECONDS.name]
+
+
+def _lineups(
+    folders: Sequence[Path], choices: Choices, named: bool
+) -> list[tuple[Lineup, StoredMetric]]:
+    choices.check(runs := load_runs(folders))
     shown = [
         (lineup, lineup.metric(metric))
-        for lineup in lineups
-        for metric in chosen_metrics(metrics, lineup.metrics)
-        if (lineup.rows or lineup.unavailable) and metric in (*lineup.metrics, SECONDS.name)
+        for lineup in lineups_of(runs, folders if named else (), choices.datasets)
+        for metric in choices.metrics_among(lineup.metrics)
+        if (lineup.rows or lineup.unavailable) and metric in _metrics_of(lineup.runs)
     ]
-    if not shown or set(metrics) - {ALL_METRICS, *(metric.name for _, metric in shown)}:
+    if not shown or set(choices.metrics) - {ALL_METRICS, *(metric.name for _, metric in shown)}:
         raise InputError("no run has both that dataset and that metric. Leave one option out.")
     return shown
 
 
 def _with_scores(
-    scores: Path, folders: Sequence[Path], metrics: Sequence[str], datasets: Collection[str]
+    scores: Path, folders: Sequence[Path], choices: Choices
 ) -> tuple[Lineup, StoredMetric]:
-    from clfbench.analysis.quoted import quoted_alone, with_quoted  # the readers are slow to load
+    from clfbench.analysis.runs.quoted import quoted_alone, with_quoted  # readers are slow to load
 
-    if len(set(metrics)) > 1 or ALL_METRICS in metrics:
+    if len(set(choices.metrics)) > 1 or ALL_METRICS in choices.metrics:
         raise InputError("--scores brings in one metric at a time. Give one --metric.")
     if not folders:
-        return quoted_alone(scores, metrics[0] if metrics else None, datasets)
-    (lineup, metric), *others = _tables(folders, metrics, datasets, named=True)
+        return quoted_alone(scores, next(iter(choices.metrics), None), choices.datasets)
+    (lineup, metric), *others = _lineups(folders, choices, named=True)
     if others:
         names = "; ".join([lineup.name, *(other.name for other, _ in others)])
         raise InputError(
             f"--scores joins one table, and these runs make several ({names}). Name one's folders."
         )
-    if lineup.by_point:
+    if lineup.points:
         raise InputError("--scores cannot join a sweep. Name one point's folder.")
     return with_quoted(lineup, metric, scores), metric
 
 
-def _column(lineup: Lineup, name: str | None) -> str | None:
-    """The column with this label, or else the first one of the method with this name."""
-    if name in lineup.methods:
-        return name
-    return next((label for label, method in lineup.methods.items() if method == name), None)
+def _columns(lineup: Lineup, names: Collection[str]) -> list[str]:
+    """Return the columns with these labels, or else those of the methods with these names."""
+    return [
+        label
+        for label, method in lineup.methods.items()
+        if label in names or (method in names and method not in lineup.methods)
+    ]
 
 
-def _leads_back(path: Path) -> bool:
-    return path.resolve() in (parent.resolve() for parent in path.parents)
+def _keeping(lineup: Lineup, names: Collection[str]) -> Lineup:
+    return lineup.keeping(_columns(lineup, names))
+
+
+def _check_methods(
+    option: str, names: Collection[str], shown: Sequence[tuple[Lineup, StoredMetric]]
+) -> None:
+    labels = dict.fromkeys(label for lineup, _ in shown for label in lineup.methods)
+    for name in names:
+        if not any(_columns(lineup, [name]) for lineup, _ in shown):
+            raise InputError(f"{option}: there is no method {name!r}. {suggest(name, labels)}")

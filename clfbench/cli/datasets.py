@@ -6,18 +6,18 @@ import typer
 
 from clfbench.cli import console
 from clfbench.cli.download_bar import DownloadBar
-from clfbench.cli.output import Format, FormatOption, print_tables
+from clfbench.cli.output import FormatOption, OutputFormat, print_blocks
 from clfbench.config.suites import card_names, suites
 from clfbench.errors import DatasetUnavailableError, InputError, suggest
 
 if TYPE_CHECKING:
-    from clfbench.report.table import Table
+    from clfbench.report.document import Table
 
 app = typer.Typer(rich_markup_mode=None)
 
 
 @app.callback(invoke_without_command=True)
-def datasets(context: typer.Context, format: FormatOption = Format.table) -> None:
+def datasets(context: typer.Context, format: FormatOption = OutputFormat.table) -> None:
     """List the public datasets that a config can name, and where each one's file is.
 
     \b
@@ -27,7 +27,7 @@ def datasets(context: typer.Context, format: FormatOption = Format.table) -> Non
       clfbench datasets fetch paper
     """
     if context.invoked_subcommand is None:
-        print_tables([_cards_table()], format)
+        print_blocks([_cards_table()], format)
 
 
 @app.command()
@@ -71,7 +71,7 @@ def fetch(
 def _cards_table() -> "Table":
     from clfbench.data.cards import load_card
     from clfbench.data.locate import cache_folder, find_copy
-    from clfbench.report.table import Table, cells
+    from clfbench.report.document import Table, cells
 
     rows, records = [], []
     for card in map(load_card, card_names()):

@@ -4,26 +4,37 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
+from clfbench.analysis.stats.signed_rank import datasets_needed
 from clfbench.components import registry
 from clfbench.components.tuner import DEFAULT_BUDGET
 from clfbench.config.point_names import point_label
 from clfbench.config.search import tuner_name
 from clfbench.evaluation.task import Task
 from clfbench.execution.plan import Plan
+from clfbench.execution.runner import reusable
 from clfbench.execution.sweep_plan import SweepPlan
 from clfbench.phrases import counted
-from clfbench.report.table import Table, cells
+from clfbench.report.document import Table, cells
+from clfbench.store.folder import Store
 
 
-def work_table(plan: Plan | SweepPlan, folder: Path) -> Table:
+def work_table(plan: Plan | SweepPlan, folder: Path, fresh: bool) -> Table:
     header = ["dataset", "method", "train", "test", "splits", "grid points"]
     notes = [f"Nothing was fitted or written. The results would go to {folder}."]
-    distinct = len({task.key for task in plan.tasks})
-    title = f"{plan.name}: {distinct:,} trials"
-    if repeated := len(plan.tasks) - distinct:
+    distinct = {task.key: task for task in plan.tasks}
+    title = f"{plan.name}: {len(distinct):,} trials"
+    if not fresh and (stored := reusable(Store(folder, lambda _: None), distinct)):
+        notes.append(f"Of these trials, {len(stored):,} are stored there and would be reused.")
+    if repeated := len(plan.tasks) - len(distinct):
         notes.append(f"The rows add up to {repeated:,} more, as equal trials are computed once.")
     if isinstance(plan, Plan):
         records = _records(plan)
+        rivals, datasets = len(plan.experiment.methods) - 1, len(plan.datasets)
+        if rivals and 1 < datasets < (needed := datasets_needed(rivals)):
+            notes.append(
+                f"{datasets} datasets are too few for a verdict across them. With "
+                f"{rivals + 1} methods it takes {needed}."
+            )
     else:
         header, title = ["point", *header], f"{title} at {counted(len(plan.points), 'point')}"
         records = [

@@ -8,7 +8,7 @@ import typer
 from clfbench import shipped
 from clfbench.cli import console
 from clfbench.cli.download_bar import DownloadBar
-from clfbench.cli.output import Format, FormatOption, print_tables
+from clfbench.cli.output import FormatOption, OutputFormat, print_blocks
 from clfbench.cli.reading import set_hint
 from clfbench.config.suites import card_names
 from clfbench.errors import InputError
@@ -37,7 +37,7 @@ def inspect(
         Path | None,
         typer.Option(metavar="FILE", help="Where to draw them. By default, NAME-distances.png."),
     ] = None,
-    format: FormatOption = Format.table,
+    format: FormatOption = OutputFormat.table,
 ) -> None:
     """Show how a dataset was read, and how well each feature separates its classes.
 
@@ -53,8 +53,8 @@ def inspect(
 
     found = {each: inspect_dataset(each) for each in loaded}
     if plot or out:
-        from clfbench.report.distance_figures import separation_figure
-        from clfbench.report.figures import save_figure
+        from clfbench.report.figures.distances import separation_figure
+        from clfbench.report.figures.style import save_figure
 
         drawn = {each.name: seen.separations for each, seen in found.items() if seen.separations}
         if not drawn:
@@ -63,7 +63,7 @@ def inspect(
         path = out or Path(f"{Path(dataset).stem}-distances.png")
         save_figure(separation_figure(drawn), path)
         console.say(f"wrote {path}")
-    print_tables([table for pair in found.items() for table in dataset_tables(*pair)], format)
+    print_blocks([table for pair in found.items() for table in dataset_tables(*pair)], format)
 
 
 def _load(text: str, overrides: list[str]) -> "list[Dataset]":

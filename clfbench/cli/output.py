@@ -1,21 +1,22 @@
-"""Printing tables in the format that the user chose."""
+"""Printing a document in the format that the user chose."""
 
 import shutil
 import sys
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from enum import StrEnum
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from clfbench.cli import console
+from clfbench.notes import Note
 
 if TYPE_CHECKING:
-    from clfbench.report.table import Table
+    from clfbench.report.document import Block, Document
     from clfbench.store.results import Results
 
 
-class Format(StrEnum):
+class OutputFormat(StrEnum):
     table = "table"
     markdown = "markdown"
     latex = "latex"
@@ -23,46 +24,56 @@ class Format(StrEnum):
     json = "json"
 
 
-FormatOption = Annotated[Format, typer.Option("--format", help="How to print the tables.")]
+FormatOption = Annotated[OutputFormat, typer.Option("--format", help="How to print the tables.")]
+VerboseOption = Annotated[bool, typer.Option("--verbose", "-v", help="Print every note and table.")]
 
 
-def print_tables(tables: "Sequence[Table]", format: Format) -> None:
-    """Call it once a command, so that CSV and JSON are one document."""
-    from clfbench.report.formats import RENDERERS
-    from clfbench.report.terminal import render_terminal
+def print_document(document: "Document", format: OutputFormat) -> None:
+    """Print a command's whole output at once, so that CSV and JSON are one document."""
+    from clfbench.report.render.latex.tables import render_latex
+    from clfbench.report.render.markdown import render_markdown
+    from clfbench.report.render.records import render_csv, render_json, sentences
+    from clfbench.report.render.terminal import render_terminal
 
-    if format == Format.table:
+    if format == OutputFormat.table:
         width = shutil.get_terminal_size().columns
-        text = render_terminal(tables, width, styled=sys.stdout.isatty())
+        text = render_terminal(document, width, styled=sys.stdout.isatty())
         # A terminal that lacks a character shows its code; a document is always UTF-8.
         encoded = text.encode(sys.stdout.encoding, "backslashreplace")
     else:
-        shown = [table for table in tables if table.header or format != Format.csv]
-        encoded = RENDERERS[format](shown).encode()
+        renderers = {"markdown": render_markdown, "latex": render_latex}
+        renderers |= {"csv": render_csv, "json": render_json}
+        encoded = renderers[format](document).encode()
     typer.echo(encoded, nl=False)
-    if format == Format.csv:  # which has no place for sentences
-        for table in tables:
-            title = "" if table.header else table.title
-            for remark in filter(None, [title, *table.notes, table.conclusion, table.command]):
-                console.note(remark)
+    if format == OutputFormat.csv:
+        for sentence in sentences(document):
+            console.say(sentence)
 
 
-def print_run(results: "Sequence[Results]", format: Format) -> bool:
-    """Print each run's tables and its `expect:` checks. Return whether all of those held."""
+def print_blocks(blocks: "Sequence[Block]", format: OutputFormat) -> None:
+    from clfbench.report.document import document_of
+
+    print_document(document_of(blocks), format)
+
+
+def print_run(
+    results: "Sequence[Results]",
+    format: OutputFormat,
+    *,
+    verbose: bool = False,
+    told: Collection[Note] = (),
+) -> bool:
+    """Print each run's or sweep's comparison, and return whether all its `expect:` checks held."""
+    from clfbench.analysis.comparison import compare
     from clfbench.analysis.expectations import check_expectations
-    from clfbench.analysis.lineup import line_up
-    from clfbench.analysis.points import split_sweeps
-    from clfbench.report.gate_tables import expectations_table
-    from clfbench.report.score_tables import run_tables
-    from clfbench.report.sweep_tables import sweep_run_tables
+    from clfbench.analysis.runs.points import points_of
+    from clfbench.analysis.selection import lineups_of
+    from clfbench.report.assembly import build_document
 
-    main_first = format in (Format.csv, Format.json)
-    sweeps, runs = split_sweeps(results, named=())
-    tables = [t for run in runs for t in run_tables(line_up([run]), main_first=main_first)]
-    tables += [table for points in sweeps for table in sweep_run_tables(points)]
-    checks = [check for run in results for check in check_expectations(run)]
-    tables += [expectations_table(checks)] if checks else []
-    if main_first:  # programs may count on the places that the other tables have always had
-        tables.sort(key=lambda table: table.name == "recommendation")
-    print_tables(tables, format)
-    return all(check.held for check in checks)
+    lineups = [lineup for each in results for lineup in lineups_of(points_of(each))]
+    comparisons = [compare(lineup, lineup.metrics[0]) for lineup in lineups]
+    print_document(
+        build_document(comparisons, "verbose" if verbose else "brief", told=told), format
+    )
+    runs = (run for lineup in lineups for run in lineup.runs)
+    return all(check.held for run in runs for check in check_expectations(run))

@@ -8,11 +8,13 @@ import typer
 
 from clfbench.cli import console, plot_runs
 from clfbench.cli.download_bar import DownloadBar
-from clfbench.cli.plot_runs import MethodOption, OutOption, save
+from clfbench.cli.plot_runs import OutOption, save
 from clfbench.cli.running import SetOption
+from clfbench.cli.stored_runs import MethodOption
 from clfbench.errors import InputError
 
 if TYPE_CHECKING:
+    from clfbench.components.component import Component
     from clfbench.config.experiment import Experiment
     from clfbench.config.method import Method
     from clfbench.data.dataset import Dataset
@@ -61,7 +63,7 @@ def boundary(
 
     from clfbench.components.own_code import importing
     from clfbench.evaluation.inspection.pictures import decision_regions
-    from clfbench.report.model_figures import boundary_figure
+    from clfbench.report.figures.models import boundary_figure
 
     with importing(experiment.code_folder):
         plane = decision_regions(experiment, loaded, methods, features)
@@ -90,10 +92,10 @@ def training(
     from clfbench.components import registry
 
     experiment, loaded, methods = _chosen(config, overrides, dataset, method, out)
-    perceptrons = [each for each in methods if each.classifier.component.trains_by_epoch]
+    perceptrons = [each for each in methods if _has_epochs(each.classifier.component)]
     if not perceptrons:
         names = registry.CLASSIFIERS
-        forms = [name for name in names if registry.component("classifier", name).trains_by_epoch]
+        forms = [name for name in names if _has_epochs(registry.component("classifier", name))]
         raise InputError(
             f"{experiment.origin}: only perceptrons train by epoch. Choose a method whose "
             f"classifier is one of {', '.join(forms)}."
@@ -103,7 +105,7 @@ def training(
 
     from clfbench.components.own_code import importing
     from clfbench.evaluation.inspection.pictures import training_histories
-    from clfbench.report.model_figures import training_figure
+    from clfbench.report.figures.models import training_figure
 
     with importing(experiment.code_folder):
         histories = training_histories(experiment, loaded, perceptrons)
@@ -119,6 +121,10 @@ for _command in (
     plot_runs.sweep,
 ):
     app.command()(_command)
+
+
+def _has_epochs(classifier: "Component") -> bool:
+    return "epochs" in (classifier.parameters or ())
 
 
 def _chosen(
@@ -137,7 +143,7 @@ def _chosen(
         console.note(f"drawing {source.title}; --dataset picks another")
 
     from clfbench.data.load import load_dataset
-    from clfbench.report.figures import image_format
+    from clfbench.report.figures.style import image_format
 
     image_format(out)  # so that a wrong name is refused before any fitting
     return experiment, load_dataset(source, DownloadBar), chosen

@@ -1,7 +1,6 @@
 """The `clfbench plot` commands that draw stored runs."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -11,24 +10,23 @@ from clfbench.cli import console
 from clfbench.cli.stored_runs import (
     DatasetOption,
     Folders,
+    MethodOption,
     MetricOption,
     ScoresOption,
     chosen_comparisons,
 )
-from clfbench.errors import InputError, suggest
+from clfbench.errors import InputError
+from clfbench.notes import Note
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-    from clfbench.analysis.lineup import Lineup
+    from clfbench.analysis.comparison import Comparison
+    from clfbench.report.document import Block
 
 MOST_PANELS = 36
 
 OutOption = Annotated[Path, typer.Option("--out", metavar="FILE", help="A .png, .svg or .pdf.")]
-MethodOption = Annotated[
-    list[str] | None,
-    typer.Option("--method", metavar="NAME", help="Only this method. May be repeated."),
-]
 
 
 def ranks(
@@ -36,6 +34,7 @@ def ranks(
     out: OutOption = Path("ranks.png"),
     metric: MetricOption = None,
     dataset: DatasetOption = None,
+    method: MethodOption = None,
     scores: ScoresOption = None,
 ) -> None:
     """Draw the critical-difference diagram of stored runs.
@@ -44,22 +43,12 @@ def ranks(
     Example:
       clfbench plot ranks results/perceptron --out ranks.svg
     """
-    from clfbench.report.caution_wording import caution_notes
-    from clfbench.report.rank_diagram import rank_diagram
+    from clfbench.report.figures.ranks import rank_diagram
 
-    comparisons = chosen_comparisons(folders, metric, None, dataset, scores=scores)
-    ranked = [(found, found.ranking) for found in comparisons if found.ranking]
-    if not ranked:
+    comparison = _one_comparison(folders, out, metric, dataset, method, scores)
+    if not (comparison.ranking and comparison.across):
         raise InputError("ranks need two methods with scores on two datasets. Name a wider run.")
-    if len(ranked) > 1:
-        names = "; ".join(f"{found.lineup.name}, {found.metric}" for found, _ in ranked)
-        raise InputError(
-            f"these runs make {len(ranked)} tables ({names}). Name one's folders, and one --metric."
-        )
-    [(comparison, ranking)] = ranked
-    for note in (*comparison.lineup.notes, *caution_notes(comparison.cautions)):
-        console.note(note)
-    save(rank_diagram(ranking, comparison.metric), out)
+    _save_drawn([rank_diagram(comparison.ranking)], comparison, out)
 
 
 def roc(
@@ -127,6 +116,7 @@ def sweep(
     out: OutOption = Path("sweep.png"),
     metric: MetricOption = None,
     dataset: DatasetOption = None,
+    method: MethodOption = None,
 ) -> None:
     """Draw a stored sweep: curves for one key, and heat maps for more.
 
@@ -134,24 +124,12 @@ def sweep(
     Example:
       clfbench plot sweep results/curve --out curve.pdf
     """
-    from clfbench.report.sweep_figure import sweep_figure
+    from clfbench.report.figures.sweep import sweep_figure
 
-    found = chosen_comparisons(folders, metric, None, dataset)
-    sweeps = [each for each in found if each.lineup.by_point]
-    if len(sweeps) != 1:
-        cause = f"make {len(sweeps)} pictures" if sweeps else "hold no sweep"
-        raise InputError(f"these runs {cause}. Name one sweep's folder, and at most one --metric.")
-    _warn(sweeps[0].lineup)
-    save(sweep_figure(sweeps[0]), out)
-
-
-def _warn(lineup: "Lineup") -> None:
-    from clfbench.analysis.cautions import find_cautions
-    from clfbench.report.caution_wording import caution_notes
-
-    voiding = [caution for caution in find_cautions(lineup) if caution.voids]
-    for note in (*lineup.notes, *caution_notes(voiding)):
-        console.note(note)
+    comparison = _one_comparison(folders, out, metric, dataset, method)
+    if not comparison.lineup.points:
+        raise InputError("these runs hold no sweep. Name a sweep's folder.")
+    _save_drawn([sweep_figure(comparison)], comparison, out)
 
 
 def _draw_stored(
@@ -159,46 +137,55 @@ def _draw_stored(
     folders: list[Path] | None,
     out: Path,
     datasets: list[str] | None,
-    methods: Sequence[str] | None,
+    methods: list[str] | None,
 ) -> None:
-    from clfbench.report.figures import image_format
-    from clfbench.report.score_figures import PICTURES
+    from clfbench.report.figures.curves import CURVES
 
-    image_format(out)
-    lineups = [found.lineup for found in chosen_comparisons(folders, None, None, datasets)]
-    if len(lineups) > 1:
-        names = "; ".join(lineup.name for lineup in lineups)
-        raise InputError(f"these runs make {len(lineups)} tables ({names}). Name one's folders.")
-    lineup = _with_methods(lineups[0], methods) if methods else lineups[0]
-    if len(lineup.rows) > MOST_PANELS:
+    comparison = _one_comparison(folders, out, None, datasets, methods)
+    if len(comparison.rows) > MOST_PANELS:
         raise InputError(
-            f"these runs have {len(lineup.rows)} rows, and a picture holds {MOST_PANELS}. "
+            f"these runs have {len(comparison.rows)} rows, and a picture holds {MOST_PANELS}. "
             "Choose some with --dataset, or name one point of a sweep."
         )
-    picture = PICTURES[kind](lineup)
-    if picture.figure is None:
-        raise InputError(" ".join(["there is nothing to draw.", *picture.left_out]))
-    _warn(lineup)
-    for note in (*picture.left_out, picture.caption):
-        console.note(note)
-    save(picture.figure, out)
+    _save_drawn(CURVES[kind](comparison.lineup), comparison, out)
 
 
-def _with_methods(lineup: "Lineup", methods: Sequence[str]) -> "Lineup":
-    """The columns stay, so that each method keeps its colour."""
-    known = dict.fromkeys([*lineup.methods, *lineup.methods.values()])
-    for name in methods:
-        if name not in known:
-            raise InputError(f"--method: these runs have no {name!r}. {suggest(name, known)}")
-    rows = {
-        dataset: {label: s for label, s in row.items() if label in methods or s.method in methods}
-        for dataset, row in lineup.rows.items()
-    }
-    return replace(lineup, rows=rows)
+def _one_comparison(
+    folders: list[Path] | None,
+    out: Path,
+    metrics: list[str] | None,
+    datasets: list[str] | None,
+    methods: list[str] | None,
+    scores: Path | None = None,
+) -> "Comparison":
+    from clfbench.analysis.selection import Choices
+    from clfbench.report.figures.style import image_format
+
+    image_format(out)  # so that a wrong name is refused before any reading
+    choices = Choices(metrics or (), datasets or (), methods or (), scores=scores)
+    if len(found := chosen_comparisons(folders, choices)) > 1:
+        names = "; ".join(f"{each.lineup.name}, {each.metric}" for each in found)
+        raise InputError(
+            f"these runs make {len(found)} tables ({names}). Name one's folders, and one metric."
+        )
+    return found[0]
+
+
+def _save_drawn(blocks: "Sequence[Block]", comparison: "Comparison", out: Path) -> None:
+    """Save the figure among the blocks, and print its caption and all that may void it."""
+    from clfbench.report import document
+
+    left_out = [str(block) for block in blocks if isinstance(block, Note)]
+    if not (blocks and isinstance(figure := blocks[0], document.Figure)):
+        raise InputError(". ".join(["there is nothing to draw", *left_out]) + ".")
+    notes = [*comparison.lineup.notes, *(note for note in comparison.notes if note.voids)]
+    for text in (*map(str, notes), *left_out, f"{figure.title}. {figure.caption}"):
+        console.note(text)
+    save(figure.drawing, out)
 
 
 def save(figure: "Figure", path: Path) -> None:
-    from clfbench.report.figures import save_figure
+    from clfbench.report.figures.style import save_figure
 
     save_figure(figure, path)
     console.say(f"wrote {path}")

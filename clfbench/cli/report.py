@@ -12,8 +12,10 @@ from clfbench.cli.stored_runs import (
     DatasetOption,
     Folders,
     MarginOption,
+    MethodOption,
     MetricOption,
     ScoresOption,
+    TestOption,
     chosen_comparisons,
 )
 from clfbench.errors import InputError
@@ -21,7 +23,7 @@ from clfbench.files import write_text
 from clfbench.phrases import counted
 
 if TYPE_CHECKING:
-    from clfbench.analysis.comparison import Comparison
+    from clfbench.report.document import Document
 
 _PAGE_ENDINGS = (".html", ".htm")
 
@@ -45,7 +47,9 @@ def report(
     metric: MetricOption = None,
     baseline: BaselineOption = None,
     dataset: DatasetOption = None,
+    method: MethodOption = None,
     margin: MarginOption = None,
+    test: TestOption = None,
     scores: ScoresOption = None,
 ) -> None:
     """Write stored runs as one offline HTML page, or as a paper's experiments in LaTeX.
@@ -64,25 +68,29 @@ def report(
         )
     if not is_page and (out.is_file() or out.suffix.lower() in (*_PAGE_ENDINGS, ".tex", ".pdf")):
         raise InputError(f"--out {out}: LaTeX is written as several files. Name a folder.")
-    comparisons = chosen_comparisons(folders, metric, baseline, dataset, margin, scores)
-    if is_page:
-        from clfbench.report.page import render_page
 
-        write_text(out, render_page(comparisons))
+    from clfbench.analysis.selection import Choices
+    from clfbench.report.assembly import build_document
+
+    choices = Choices(metric or (), dataset or (), method or (), baseline, margin, test, scores)
+    document = build_document(chosen_comparisons(folders, choices), "page" if is_page else "paper")
+    if is_page:
+        from clfbench.report.render.html import render_html
+
+        write_text(out, render_html(document))
         console.say(f"wrote {out}")
     else:
-        _write_latex(comparisons, out)
+        _write_paper(document, out)
 
 
-def _write_latex(comparisons: "list[Comparison]", out: Path) -> None:
-    from clfbench.report.latex.folder import WARNINGS
-    from clfbench.report.latex.sections import paper_folder
-    from clfbench.report.latex.writing import MAIN, write_folder
+def _write_paper(document: "Document", out: Path) -> None:
+    from clfbench.report.render.latex.paper import WARNINGS, render_paper
+    from clfbench.report.render.latex.writing import MAIN, write_folder
 
-    paper = paper_folder(comparisons)
+    paper = render_paper(document)
     for name in write_folder(out, paper.files):
         console.note(f"{out / name} has your own text, so it was left as it is")
-    if paper.warnings:
-        count = counted(len(paper.warnings), "remark")
-        console.note(f"read {out / WARNINGS} before you publish: it has {count} that the PDF lacks")
+    if paper.notes:
+        count = counted(len(paper.notes), "remark")
+        console.note(f"read {out / WARNINGS} before you publish: it has {count}")
     console.say(f"wrote {out}; compile {out / MAIN} with pdflatex and bibtex")

@@ -8,7 +8,7 @@ import typer
 from clfbench import shipped
 from clfbench.cli import console
 from clfbench.cli.download_bar import DownloadBar
-from clfbench.cli.output import Format, FormatOption, print_tables
+from clfbench.cli.output import FormatOption, OutputFormat, print_blocks
 from clfbench.cli.running import JobsOption, any_failed, run_plan
 from clfbench.files import write_text
 
@@ -21,7 +21,7 @@ def reproduce(
         int, typer.Option(min=2, metavar="N", help="Random 80/20 splits. The paper used five.")
     ] = 5,
     jobs: JobsOption = None,
-    format: FormatOption = Format.table,
+    format: FormatOption = OutputFormat.table,
 ) -> None:
     """Make every table and figure of the paper, and judge each of its claims.
 
@@ -38,9 +38,11 @@ def reproduce(
     from clfbench.paper.evidence import EXPERIMENTS, gather_evidence
     from clfbench.paper.figures import kernel_figure
     from clfbench.paper.tables import paper_tables
-    from clfbench.report.distance_figures import separation_figure
-    from clfbench.report.figures import save_figure
-    from clfbench.report.formats import render_json, render_markdown
+    from clfbench.report.document import document_of
+    from clfbench.report.figures.distances import separation_figure
+    from clfbench.report.figures.style import save_figure
+    from clfbench.report.render.markdown import render_markdown
+    from clfbench.report.render.records import render_json
     from clfbench.store.folder import check_folder
 
     plans, unavailable, loaded = {}, dict[str, str](), dict[str, Dataset]()
@@ -67,14 +69,14 @@ def reproduce(
     runs = [run_plan(plan, out / name, Options(jobs)) for name, plan in plans.items()]
     evidence = gather_evidence(runs, {dataset.name: dataset for dataset in loaded.values()})
     tables = paper_tables(evidence)
-    write_text(out / "tables.md", render_markdown(tables))
-    write_text(out / "tables.json", render_json(tables))
+    write_text(out / "tables.md", render_markdown(document_of(tables)))
+    write_text(out / "tables.json", render_json(document_of(tables)))
     figures = {"figure2": kernel_figure(), "figure3": separation_figure(evidence.separations)}
     for name, figure in figures.items():
         for ending in ("svg", "png"):
             save_figure(figure, out / f"{name}.{ending}")
 
-    print_tables(tables, format)
+    print_blocks(tables, format)
     console.say(f"stored in {out}, with tables.md, tables.json, figure2 and figure3")
     for remedy in unavailable.values():
         console.error(remedy)

@@ -1,6 +1,5 @@
 """`clfbench run`."""
 
-from collections import Counter
 from pathlib import Path
 from typing import Annotated
 
@@ -8,9 +7,8 @@ import typer
 
 from clfbench.cli import console
 from clfbench.cli.download_bar import DownloadBar
-from clfbench.cli.output import Format, FormatOption, print_run, print_tables
+from clfbench.cli.output import FormatOption, OutputFormat, VerboseOption, print_blocks, print_run
 from clfbench.cli.running import JobsOption, SetOption, any_failed, print_plan_notes, run_plan
-from clfbench.errors import InputError
 
 
 def run(
@@ -38,7 +36,8 @@ def run(
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Check the config and data, and list the work.")
     ] = False,
-    format: FormatOption = Format.table,
+    verbose: VerboseOption = False,
+    format: FormatOption = OutputFormat.table,
 ) -> None:
     """Run experiments, store their results and print the comparison.
 
@@ -51,39 +50,32 @@ def run(
     from clfbench.config.load import load_config
 
     experiments = [load_config(config, overrides or ()) for config in configs]
-    for name, count in Counter(experiment.name for experiment in experiments).items():
-        if count > 1:
-            raise InputError(
-                f"{count} configs are called '{name}', and would share a folder. Rename one."
-            )
 
-    from clfbench.evaluation.memory import parse_size
-    from clfbench.execution.runner import Options, default_folder
-    from clfbench.execution.sweep_plan import check_folders, plan_config
+    from clfbench.evaluation.memory_budget import parse_size
+    from clfbench.execution.folders import results_folders
+    from clfbench.execution.runner import Options
+    from clfbench.execution.sweep_plan import plan_config
 
     budget = None if memory is None else parse_size(memory)
-    folders = [out / each.name if out else default_folder(each.name) for each in experiments]
-    if out and len(experiments) == 1:
-        folders = [out]
-    for experiment, folder in zip(experiments, folders, strict=True):
-        check_folders(experiment, folder)
+    folders = results_folders(experiments, out)
+    options = Options(jobs, scheduler, fresh, default_folder=out is None)
     plans = [plan_config(each, budget, DownloadBar) for each in experiments]
 
-    results = []
+    results, told = [], []
     for plan, folder in zip(plans, folders, strict=True):
-        print_plan_notes(plan)
+        told += print_plan_notes(plan, verbose=dry_run)
         if not dry_run:
-            results.append(run_plan(plan, folder, Options(jobs, scheduler, fresh)))
+            results.append(run_plan(plan, folder, options))
             console.say(f"stored in {folder}")
     if dry_run:
         from clfbench.cli.dry_run import work_table
 
-        print_tables(list(map(work_table, plans, folders)), format)
+        print_blocks(
+            [work_table(*each, fresh) for each in zip(plans, folders, strict=True)], format
+        )
         return
 
-    from clfbench.analysis.points import points_of
-
-    held = print_run([point for each in results for point in points_of(each)], format)
+    held = print_run(results, format, verbose=verbose, told=told)
     if any(map(any_failed, results)):
         raise typer.Exit(console.PARTLY_FAILED)
     if not held:

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from clfbench.cli import console
+from clfbench.notes import Note
 from clfbench.phrases import counted
 
 if TYPE_CHECKING:
@@ -27,28 +28,27 @@ JobsOption = Annotated[
 ]
 
 
-def print_plan_notes(plan: "Plan | SweepPlan") -> None:
-    """A note that several points of a sweep have is printed once."""
+def print_plan_notes(plan: "Plan | SweepPlan", *, verbose: bool = False) -> list[Note]:
+    """Print what the user may want to stop the run for, and return those notes."""
     from clfbench.execution.sweep_plan import SweepPlan
 
+    points = plan.points if isinstance(plan, SweepPlan) else [plan]
+    notes = [note for point in points for note in _plan_notes(point)]
     if isinstance(plan, SweepPlan):
-        notes = [*(note for point in plan.points for note in _plan_notes(point)), *plan.notes]
-    else:
-        notes = list(_plan_notes(plan))
-    for note in dict.fromkeys(notes):
-        console.note(note)
+        notes += [Note("sweep", "", text, "notice") for text in plan.notes]
+    notes = [note for note in dict.fromkeys(notes) if verbose or note.weight != "detail"]
+    for note in notes:
+        console.note(str(note))
+    return notes
 
 
-def _plan_notes(plan: "Plan") -> Iterator[str]:
-    for note in plan.experiment.notes:
-        yield f"{plan.experiment.origin}: {note}"
-    for source in plan.experiment.datasets:
-        for dataset in plan.datasets:
-            if dataset.name == source.title:
-                if source.path:
-                    yield f"{dataset.name}: {dataset.read_as}"
-                for note in plan.run.datasets[dataset.name].notes:
-                    yield f"{dataset.name}: {note}"
+def _plan_notes(plan: "Plan") -> Iterator[Note]:
+    experiment = plan.experiment
+    yield from (Note("config", experiment.origin, text, "notice") for text in experiment.notes)
+    for dataset in plan.datasets:
+        if experiment.source_named(dataset.name).path:
+            yield Note("reading", dataset.name, dataset.read_as, "notice")
+        yield from plan.run.datasets[dataset.name].findings
 
 
 def run_plan(plan: "Plan | SweepPlan", folder: Path, options: "Options") -> "Results":
@@ -74,7 +74,7 @@ def any_failed(results: "Results") -> bool:
 
 
 def _print_trial_notes(results: "Results") -> None:
-    """Once for each dataset, with the methods that it concerns."""
+    """Print what the fits warned of, once for each dataset, with the methods concerned."""
     methods: dict[tuple[str, str], Counter[str]] = {}
     for line in results.details:
         for note in line.notes:

@@ -1,7 +1,7 @@
 """What the commands that show stored runs share: their options, and the runs shown by default."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
@@ -10,6 +10,7 @@ from clfbench.cli import console
 
 if TYPE_CHECKING:
     from clfbench.analysis.comparison import Comparison
+    from clfbench.analysis.selection import Choices
 
 Folders = Annotated[
     list[Path] | None,
@@ -35,6 +36,14 @@ DatasetOption = Annotated[
     list[str] | None,
     typer.Option("--dataset", metavar="NAME", help="Only this dataset. May be repeated."),
 ]
+MethodOption = Annotated[
+    list[str] | None,
+    typer.Option("--method", metavar="NAME", help="Only this method. May be repeated."),
+]
+TestOption = Annotated[
+    Literal["rows", "corrected_t"] | None,
+    typer.Option("--test", help="The test on one dataset. By default the config's, or rows."),
+]
 MarginOption = Annotated[
     float | None,
     typer.Option(
@@ -51,24 +60,15 @@ ScoresOption = Annotated[
 ]
 
 
-def chosen_comparisons(
-    folders: list[Path] | None,
-    metrics: list[str] | None,
-    baseline: str | None,
-    datasets: list[str] | None,
-    margin: float | None = None,
-    scores: Path | None = None,
-) -> "list[Comparison]":
+def chosen_comparisons(folders: list[Path] | None, choices: "Choices") -> "list[Comparison]":
     from clfbench.analysis.selection import comparisons_of
 
-    chosen = folders or ([] if scores else _default_folders())
-    return comparisons_of(
-        chosen, metrics or (), baseline, datasets or (), margin, scores, named=bool(folders)
-    )
+    chosen = folders or ([] if choices.scores else _default_folders())
+    return comparisons_of(chosen, choices, named=bool(folders))
 
 
 def _default_folders() -> list[Path]:
-    from clfbench.analysis.selection import run_folders
+    from clfbench.analysis.runs.folders import run_folders
     from clfbench.store.results import RUNS_FOLDER
 
     published = RUNS_FOLDER / "published"

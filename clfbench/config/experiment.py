@@ -3,7 +3,7 @@
 import os
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Any, Self, TypeVar
+from typing import Annotated, Any, Literal, Self, TypeVar
 
 from pydantic import Field, field_validator, model_validator
 
@@ -19,6 +19,7 @@ from clfbench.errors import InputError, suggest
 MOST_SPLITS = 10_000
 
 T = TypeVar("T")
+TestName = Literal["rows", "corrected_t"]
 Whole = Annotated[int, Field(strict=True)]
 
 
@@ -86,6 +87,7 @@ class Experiment:
     training_scores: bool = False
     importance: bool = False
     margin: float | None = None  # in the first metric's units
+    test: TestName | None = None
     given_as: str | None = None  # the config as the user named it, unless it was a mapping
     overrides: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()  # on keys that have no effect
@@ -124,6 +126,7 @@ class Experiment:
             "training_scores": self.training_scores,
             "importance": self.importance,
             "margin": self.margin,
+            "test": self.test,
         }
 
     def _resolved_source(self, source: Source) -> dict[str, Any]:

@@ -4,14 +4,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from os import PathLike
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, get_args
 
 from pydantic import ValidationError
 
 from clfbench import shipped
 from clfbench.config.base import Section
 from clfbench.config.document import FROM_SET, Document, Keys, read_document
-from clfbench.config.experiment import Expectation, Experiment, Protocol
+from clfbench.config.experiment import Expectation, Experiment, Protocol, TestName
 from clfbench.config.methods import METHOD_KEYS, name_listed_methods, read_methods, unused_defaults
 from clfbench.config.metrics import MetricChoice, read_metrics
 from clfbench.config.overrides import parse_override
@@ -24,7 +24,7 @@ from clfbench.errors import InputError, suggest
 from clfbench.learn.parameters import is_number
 
 KEYS: tuple[str, ...] = ("dataset", *METHOD_KEYS, "methods", "protocol", "metrics", "expect")
-KEYS += ("training_scores", "importance", "margin", "sweep")
+KEYS += ("training_scores", "importance", "margin", "test", "sweep")
 
 S = TypeVar("S", bound=Section)
 
@@ -109,6 +109,7 @@ def _experiment(
         training_scores=_flag(document, "training_scores"),
         importance=_flag(document, "importance"),
         margin=_margin(document, metrics[0]),
+        test=_test(document),
         given_as=given_as,
         overrides=overrides,
         notes=tuple(notes),
@@ -130,6 +131,12 @@ def _margin(document: Document, first: MetricChoice) -> float | None:
         cause = f"it is in the units of {first.name}, which is at most {highest:g}"
         raise document.error(("margin",), f"{cause}. Write 0.01 for one point.")
     return float(value)
+
+
+def _test(document: Document) -> TestName | None:
+    if (name := document.values.get("test")) not in (None, *get_args(TestName)):
+        raise document.error(("test",), f"{name!r} is no test. {suggest(name, get_args(TestName))}")
+    return name
 
 
 def _items(document: Document, key: str) -> list[tuple[Any, Keys]]:

@@ -7,7 +7,7 @@ from itertools import product
 import numpy as np
 
 from clfbench.analysis.comparison import Comparison, compare
-from clfbench.analysis.lineup import line_up
+from clfbench.analysis.runs.lineup import line_up
 from clfbench.data.dataset import Dataset
 from clfbench.evaluation.inspection.features import FeatureProfile, normalized, profile_features
 from clfbench.evaluation.inspection.separation import Separation, separations

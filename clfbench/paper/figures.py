@@ -5,11 +5,11 @@ from matplotlib.figure import Figure
 
 from clfbench.learn.kernels.functions import Kernel
 from clfbench.learn.kernels.parameters import KERNELS
-from clfbench.report.figures import COLOURS, DASHES, panels, styled
+from clfbench.report.figures.style import COLOURS, DASHES, panels, styled
 
 
 def kernel_curves(distances: np.ndarray) -> dict[str, np.ndarray]:
-    """Each distance-based kernel at γ = 1."""
+    """Return each distance-based kernel at γ = 1."""
     return {
         name: Kernel(name, 1.0).of(distances)
         for name, kind in KERNELS.items()

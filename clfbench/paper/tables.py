@@ -9,10 +9,10 @@ from clfbench.evaluation.inspection.features import MEASURES
 from clfbench.evaluation.inspection.separation import NEAR_ZERO, Separation
 from clfbench.paper.evidence import QUOTED, READINGS, SETTINGS, TABLE_1_DATASET, Evidence
 from clfbench.paper.verdicts import verdicts
-from clfbench.report import wording
-from clfbench.report.caution_wording import caution_notes
-from clfbench.report.score_tables import datasets_by_methods, legend, what_is_scored
-from clfbench.report.table import Cell, Table, cells, score_text
+from clfbench.report.document import Cell, Table, cells, note_text
+from clfbench.report.sections.cautions import joined
+from clfbench.report.sections.scores import datasets_by_methods, legend, what_is_scored
+from clfbench.report.wording import score_text
 
 _SETTING_TEXT = {
     "untuned": "untuned (C = 1, γ = 1 / features)",
@@ -130,7 +130,8 @@ def _accuracy(comparison: Comparison, kind: str, setting: str) -> Table:
     table = datasets_by_methods(comparison)
     what = "Table 3" if kind == "table3" else "Table 2 and the ablation"
     short = {name: name.removesuffix(SETTINGS[setting]) for name in comparison.lineup.methods}
-    notes = wording.gap_notes(comparison)
+    shown = (n for n in comparison.notes if n.voids or n.kind == "missing")
+    notes = list(map(note_text, joined(shown)))
     if kind == "ablation":
         notes.append(
             "RBF kernel. plain is sqeuclidean, l1 is reweighted_l1, weighting is subspace "
@@ -143,10 +144,8 @@ def _accuracy(comparison: Comparison, kind: str, setting: str) -> Table:
         name=f"{kind}-{setting}",
         title=f"{what}, {_SETTING_TEXT[setting]}: {what_is_scored(comparison)}",
         header=["dataset", *short.values(), "majority"],
-        footer=table.footer[:3],
         legend=legend(short[comparison.baseline]),
-        notes=[*notes, *caution_notes(comparison.cautions)],
-        conclusion="",
+        notes=notes,
     )
 
 
@@ -176,10 +175,8 @@ def _verdicts(evidence: Evidence) -> Table:
     counts = Counter(each.in_words if each.gain else each.verdict for each in found)
     notes = [
         "The formulas are a reconstruction from the paper's prose. No number is the paper's own.",
-        "Points are of accuracy, averaged over the datasets, with the corrected 95% interval.",
-        "The margin is 1 point. P(gain > margin) is by the Bayesian correlated t-test over the "
-        "trials and then, given six datasets, the Bayesian signed-rank test across them. If both "
-        "are at most 5%, a gain of that size is absent, and otherwise it is unproven.",
+        "Points are of accuracy, averaged over the datasets, with the 95% interval. A gain is "
+        "absent if that interval rules out the margin of 1 point, and otherwise it is unproven.",
     ]
     if evidence.unavailable:
         notes.append(f"The verdicts leave out {', '.join(evidence.unavailable)}: no data.")

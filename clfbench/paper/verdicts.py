@@ -1,16 +1,20 @@
 """A verdict on each of the paper's claims. docs/reference/paper.md gives the rules."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from clfbench.analysis.comparison import Comparison
-from clfbench.analysis.equivalence import CERTAINTY, across_datasets, on_one_dataset
-from clfbench.analysis.significance import ALPHA, DECIMALS, Difference, over_splits
+from clfbench.analysis.contrast import Contrast, judge
+from clfbench.analysis.pairs import AcrossDatasets, Estimated, OnOneDataset
+from clfbench.analysis.runs.metric import DECIMALS
+from clfbench.analysis.stats.estimate import Estimate
+from clfbench.analysis.stats.means import mean_of
 from clfbench.evaluation.inspection.separation import Separation
 from clfbench.paper.evidence import READINGS, SETTINGS, Evidence
 from clfbench.paper.figures import kernel_curves
+from clfbench.report.wording import signed_text
 
 HOLDS, FAILS, UNCLEAR, NO_DATA = "holds", "does not hold", "cannot be told apart", "no data"
 IN_PART = "holds in part"
@@ -33,7 +37,7 @@ _ACCURACY_CLAIMS = {
 
 
 @dataclass(frozen=True)
-class Verdict:
+class Finding:
     claim: str
     verdict: str
     evidence: str
@@ -56,8 +60,8 @@ class Verdict:
         return f"gain {self.gain}" if self.gain else self.verdict
 
 
-def verdicts(evidence: Evidence) -> list[Verdict]:
-    def by_dataset(claim: str, gain: Callable[[Separation, Separation], float]) -> Verdict:
+def verdicts(evidence: Evidence) -> list[Finding]:
+    def by_dataset(claim: str, gain: Callable[[Separation, Separation], float]) -> Finding:
         found = evidence.separations.items()
         return by_count(
             claim, {name: gain(s["sqeuclidean"], s["reweighted_l1"]) for name, s in found}
@@ -96,14 +100,14 @@ def verdicts(evidence: Evidence) -> list[Verdict]:
     ]
 
 
-def by_count(claim: str, gains: Mapping[str, float]) -> Verdict:
-    """For a measurement that no split enters. A gain above 0 is in the claim's favour."""
+def by_count(claim: str, gains: Mapping[str, float]) -> Finding:
+    """Judge a measurement that no split enters. A gain above 0 is in the claim's favour."""
     signs = {name: np.sign(round(gain, _DECIMALS_SHOWN)) for name, gain in gains.items()}
     against = [name for name, sign in signs.items() if sign < 0]
     agreeing = int(sum(sign > 0 for sign in signs.values()))
     changed = agreeing + len(against)
     if not changed:
-        return Verdict(claim, UNCLEAR, "no change on any dataset", None, None, 0, len(gains))
+        return Finding(claim, UNCLEAR, "no change on any dataset", None, None, 0, len(gains))
     share = agreeing / changed
     words = f"true on {agreeing} of {len(gains)} datasets"
     if changed < len(gains):
@@ -112,62 +116,39 @@ def by_count(claim: str, gains: Mapping[str, float]) -> Verdict:
         words += f"; the reverse on {', '.join(against) if agreeing else len(against)}"
     holds = _holding(agreeing, len(gains))
     verdict = holds if share >= _MOST else FAILS if share <= 0.5 else UNCLEAR
-    return Verdict(claim, verdict, words, agreeing, None, agreeing, len(gains))
+    return Finding(claim, verdict, words, agreeing, None, agreeing, len(gains))
 
 
-def by_accuracy(claim: str, comparison: Comparison, pairs: Sequence[tuple[str, str]]) -> Verdict:
-    """Average each trial's difference over the datasets, and give those to the corrected test.
+def by_accuracy(claim: str, comparison: Comparison, pairs: Sequence[tuple[str, str]]) -> Finding:
+    """Judge the difference averaged over the paper's datasets, of which its claims speak.
 
     A rank test would need all six datasets to agree, so a single tie would settle its answer.
     """
-    gains, shares = [], []  # by dataset, pair and trial
-    for row in comparison.rows.values():
-        if all(name in row and not row[name].score.gaps for pair in pairs for name in pair):
-            scores = [
-                (row[first].score.values, row[second].score.values) for first, second in pairs
-            ]
-            gains.append([[a[split] - b[split] for split in a] for a, b in scores])
-            trials = row[pairs[0][0]].series.trials.values()
-            shares += [trial["n_test"] / trial["n_train"] for trial in trials]
-    if not gains:
-        return Verdict(claim, NO_DATA, "no dataset has all its trials")
-    found = over_splits(np.mean(gains, axis=(0, 1)), float(np.mean(shares)))
-    by_dataset = np.mean(gains, axis=(1, 2))
-    higher = int(np.sum(by_dataset.round(DECIMALS) > 0))
-    holds = _holding(higher, len(gains))
-    verdict = UNCLEAR if found.p >= ALPHA else holds if found.value > 0 else FAILS
-    words = f"{100 * found.value:+z.2f} points"
-    if found.interval:
-        words += " ({:+z.2f} to {:+z.2f})".format(*(100 * end for end in found.interval))
-    words += f"; higher on {higher} of {len(gains)} datasets"
-    judged = Verdict(claim, verdict, words, found.value, found.p, higher, len(gains))
-    return _with_margin(judged, found, by_dataset, comparison.margin)
-
-
-def _with_margin(
-    verdict: Verdict, found: Difference, by_dataset: np.ndarray, margin: float | None
-) -> Verdict:
-    """Is a gain that was not shown absent, or only unproven?
-
-    One test sees the noise between splits and the other the spread between datasets, so the gain
-    is absent only if both rule it out.
-    """
-    if margin is None or found.interval is None:
-        return verdict
-    over_trials, across = on_one_dataset(found, margin), across_datasets(by_dataset, margin)
-    tests = [over_trials, *filter(None, [across])]
-    ruled_out = across is not None and all(1 - each.better >= CERTAINTY for each in tests)
-    # Rounded up, so that a chance just over 5% does not read as 5%.
-    chances = " and ".join(f"{np.ceil(1000 * each.better) / 1000:.1%}" for each in tests)
-    return replace(
-        verdict,
-        evidence=f"{verdict.evidence}; P(gain > margin) {chances}",
-        gain=(ABSENT if ruled_out else UNPROVEN) if verdict.verdict == UNCLEAR else None,
-        p_better=over_trials.better,
-        p_equal=over_trials.equal,
-        p_worse=over_trials.worse,
-        decision=over_trials.decision,
-        p_better_across_datasets=across.better if across else None,
+    metric, by_dataset = comparison.metric, []
+    for row in comparison.lineup.rows.values():
+        found = [OnOneDataset(metric, row[a], row[b]).difference() for a, b in pairs]
+        estimates = [each for each in found if isinstance(each, Estimate)]
+        if len(estimates) == len(pairs):
+            by_dataset.append(mean_of(estimates, independent=False))
+    if not by_dataset:
+        return Finding(claim, NO_DATA, "no dataset has all its trials")
+    gains, mean = [each.value for each in by_dataset], mean_of(by_dataset, independent=True)
+    overall, across = (
+        judge({claim: pair}, comparison.margin)[claim]
+        for pair in (Estimated(metric, mean), AcrossDatasets(metric, gains))
+    )
+    assert isinstance(overall, Contrast) and isinstance(across, Contrast)
+    higher = sum(round(gain, DECIMALS) > 0 for gain in gains)
+    verdict = {"better": _holding(higher, len(gains)), "worse": FAILS}.get(overall.verdict, UNCLEAR)
+    value, low, high = (signed_text(x, metric, 2) for x in (mean.value, *overall.interval))
+    words = f"{value} points ({low} to {high}); higher on {higher} of {len(gains)} datasets"
+    gain = ABSENT if overall.most_gain < overall.margin else UNPROVEN
+    return Finding(
+        *(claim, verdict, words, mean.value, mean.p, higher, len(gains)),
+        gain if verdict == UNCLEAR else None,
+        *overall.chances,
+        decision=overall.verdict,
+        p_better_across_datasets=across.chances[0] if across.is_bounded else None,
     )
 
 
@@ -175,10 +156,10 @@ def _holding(true_on: int, n_datasets: int) -> str:
     return HOLDS if true_on >= _MOST * n_datasets else IN_PART
 
 
-def _peg(evidence: Evidence) -> Verdict:
+def _peg(evidence: Evidence) -> Finding:
     claim = "Table 1: PEG is lowest in overlap and in entropy"
     if not evidence.profiles:
-        return Verdict(claim, NO_DATA, "needs user-knowledge")
+        return Finding(claim, NO_DATA, "needs user-knowledge")
     agreeing = [
         reading
         for reading, profile in evidence.profiles.items()
@@ -189,14 +170,14 @@ def _peg(evidence: Evidence) -> Verdict:
         f"under {len(agreeing)} of {len(READINGS)} readings; the default reading was chosen to "
         "give this, so it is no confirmation"
     )
-    return Verdict(claim, HOLDS if READINGS[0] in agreeing else FAILS, words, len(agreeing))
+    return Finding(claim, HOLDS if READINGS[0] in agreeing else FAILS, words, len(agreeing))
 
 
-def _kernels_fall() -> Verdict:
+def _kernels_fall() -> Finding:
     curves = kernel_curves(np.geomspace(0.01, 1e6, 100))
     named = np.array([curves[k] for k in ("rbf", "rational_quadratic", "inverse_multiquadric")])
     last = float(np.abs(named[:, -1]).max())
-    return Verdict(
+    return Finding(
         "Figure 2: RBF, rational quadratic and inverse multiquadric fall toward 0",
         HOLDS if (np.diff(named) <= 0).all() and last < 0.01 else FAILS,
         f"at most {last:.3f} at a distance of a million",
@@ -204,11 +185,11 @@ def _kernels_fall() -> Verdict:
     )
 
 
-def _still_overlap(evidence: Evidence) -> Verdict:
+def _still_overlap(evidence: Evidence) -> Finding:
     overlaps = [found["paper"].overlap for found in evidence.separations.values()]
     median = float(np.median(overlaps))
     true_on = sum(bool(overlap > _SLIGHT_OVERLAP) for overlap in overlaps)
-    return Verdict(
+    return Finding(
         "Outlook: within-class and between-class distances still overlap",
         _holding(true_on, len(overlaps)) if median > _SLIGHT_OVERLAP else FAILS,
         f"by {median:.2f} at the median, from {min(overlaps):.2f} to {max(overlaps):.2f}",

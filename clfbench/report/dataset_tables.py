@@ -9,7 +9,7 @@ from clfbench.data.dataset import Dataset
 from clfbench.evaluation.inspection.dataset import Inspection
 from clfbench.evaluation.inspection.features import MEASURES
 from clfbench.phrases import counted, listing
-from clfbench.report.table import Table, cells
+from clfbench.report.document import Table, cells
 
 MOST_ROWS = 100  # CSV and JSON have all
 _DISTANCES = {"sqeuclidean": "plain", "paper": "paper", "learned": "learned"}
@@ -49,7 +49,7 @@ def _overview(dataset: Dataset, found: Inspection) -> Table:
         ["dataset", dataset.name],
         rows,
         text_columns=(0, 1),
-        notes=[*dataset.notes, *found.notes],
+        notes=[*(note.sentence for note in dataset.notes), *found.notes],
         records=[{"dataset": dataset.name, **facts, "checksum": dataset.checksum}],
     )
 
@@ -67,7 +67,7 @@ def _classes(dataset: Dataset) -> Table:
     ]
     rows = [
         cells(
-            name + " (positive)" * (name == dataset.positive),
+            f"{name} (positive)" if name == dataset.positive else name,
             f"{count:,}",
             f"{100 * count / len(dataset.labels):.1f}",
         )
@@ -82,16 +82,20 @@ def _columns(dataset: Dataset) -> Table | None:
         return None
     records = []
     for name, column in dataset.features.items():
-        if is_text := isinstance(column.dtype, pd.CategoricalDtype):
+        kind = {"f": "number", "M": "date"}.get(column.dtype.kind, "text")
+        if kind == "text":
             commonest = column.value_counts().index[:3].tolist()
             values = f"{column.nunique():,}, such as {listing([text[:20] for text in commonest])}"
+        elif column.count():
+            style = "%Y-%m-%d" if kind == "date" else ".9g"
+            values = f"from {column.min():{style}} to {column.max():{style}}"
         else:
-            values = f"from {column.min():.9g} to {column.max():.9g}" if column.count() else "none"
+            values = "none"
         records.append(
             {
                 "dataset": dataset.name,
                 "column": name,
-                "kind": "text" if is_text else "number",
+                "kind": kind,
                 "missing": int(column.isna().sum()),
                 "values": values,
             }

@@ -31,26 +31,23 @@ def prose(done):
     return " ".join(done.out.split())
 
 
-def test_cells_hold_the_corrected_test_with_holms_correction(tables):
+def test_without_predictions_the_splits_are_tested_with_holms_correction(tables):
     store_run("r", {"d": {"base": LOW, "good": HIGH, "near": NEAR_LOW}})
     [table] = tables("r")
     gains = np.subtract(HIGH, LOW)
-    p = 2 * stats.t.sf(gains.mean() / np.sqrt(gains.var(ddof=1) * (1 / 5 + 20 / 80)), 4)
+    p = 2 * stats.t.sf(gains.mean() / np.sqrt(gains.var(ddof=1) * (1 / 5 + 2 * 20 / 80)), 4)
     good, near = by_method(table)["good"], by_method(table)["near"]
     assert (good["mean"], good["sd"]) == pytest.approx((0.918, np.std(HIGH, ddof=1)))
     assert (good["p"], good["p_holm"]) == pytest.approx((p, 2 * p))
     assert (good["verdict"], good["best"], near["verdict"]) == ("better", True, "tie")
-    assert table["conclusion"] == (
-        "On d, in accuracy, good is significantly better than base; near cannot be told apart "
-        "from base, as this data could not have shown a gap under 3.6 points."
-    )
+    assert table["conclusion"].startswith("good beats base. near is not shown to differ from base")
 
 
 def test_baseline_and_dataset_options(tables):
     store_run("r", {d: {"base": LOW, "good": HIGH} for d in "def"})
     [table] = tables("r", "--baseline", "good", "--dataset", "d", "--dataset", "f")
     assert [r["dataset"] for r in table["rows"] if r["verdict"] == "worse"] == ["d", "f"]
-    assert "2 datasets are too few" in table["conclusion"]
+    assert "takes 6 that agree, and there are 2" in table["conclusion"]
 
 
 def test_lower_is_better_turns_everything_round(tables):
@@ -61,7 +58,7 @@ def test_lower_is_better_turns_everything_round(tables):
     assert table["ranking"]["mean_ranks"] == {"base": 2, "good": 1}
     assert table["means"]["good"] == pytest.approx(np.mean(LOW))
     assert table["against_baseline"]["good"]["by_mean"] == {"wins": 6, "ties": 0, "losses": 0}
-    assert table["conclusion"] == "Over 6 datasets good is significantly ahead of base."
+    assert table["conclusion"] == "good beats base across the 6 datasets (p = 0.031)."
     assert any("base does no better than always" in note for note in table["notes"])
 
 
@@ -70,26 +67,12 @@ def test_across_datasets_each_pair_is_judged_on_its_own_scores(tables):
     store_run("r", dict.fromkeys("abcdefgh", scores))
     [table] = tables("r")
     assert table["ranking"]["critical_difference"] > 1  # the gap between good and base
-    assert table["conclusion"] == (
-        "Over 8 datasets good has the best mean rank and is significantly ahead of base and poor."
-    )
-
-
-def test_a_leader_that_beats_no_one_is_not_said_to(tables):
-    def scores(wild):
-        return {"a": [0.7] * 2, "b": [0.69] * 2, "wild": [wild] * 2}
-
-    store_run("r", {f"d{i}": scores(0.9 if i < 8 else 0.1) for i in range(10)})
-    sentence = tables("r")[0]["conclusion"]
-    assert sentence.startswith("Over 10 datasets wild has the best mean rank, but cannot be told")
-    assert sentence.endswith("; of the others, a is ahead of b.")
-
-
-def test_it_says_why_the_footers_p_and_the_conclusion_differ(cli):
-    store_run("r", {d: {"base": LOW, **dict.fromkeys("xyz", HIGH)} for d in "abcdefg"}, majority=0)
-    text = prose(cli("compare", "r"))
-    assert "Wilcoxon p 0.047 0.047 0.047" in text and "7 datasets are too few" in text
-    assert "corrected only over the pairs with base" in text
+    assert sorted(table["ranking"]["ahead"]) == [
+        ["base", "poor"],
+        ["good", "base"],
+        ["good", "poor"],
+    ]
+    assert table["conclusion"].startswith("base beats poor across the 8 datasets (p = 0.016). good")
 
 
 def perfect_against_the_majority(splits, with_predictions=True):
@@ -104,9 +87,9 @@ def test_a_constant_difference_is_tested_on_the_rows_and_each_counts_once(tables
     perfect_against_the_majority(splits)
     [table] = tables("r")
     row = by_method(table)["perfect"]
-    assert (row["test"], row["verdict"]) == ("McNemar's test", "better")
-    assert (row["difference"], row["p"]) == pytest.approx((8 / 18, 2 * 0.5**8))
-    assert not any("fixed split" in note for note in table["notes"])
+    assert (row["test"], row["verdict"]) == ("row test", "better")
+    assert row["difference"] == pytest.approx(8 / 18)
+    assert row["p"] > 0.001  # McNemar's test of these 18 rows gives 0.008
 
 
 def test_a_constant_difference_draws_on_the_rows_of_every_split(cli, tables):
@@ -120,13 +103,13 @@ def test_a_constant_difference_draws_on_the_rows_of_every_split(cli, tables):
     assert cli("run", "c.yaml", "--jobs", 1).code == 0
     row = by_method(tables("results/c")[0])["svm"]
     # A fold has four rows of the smaller class, which alone could give no p under 0.125.
-    assert (row["mean"], row["p"]) == pytest.approx((1, 2 * 0.5**20))
+    assert (row["mean"], row["p"] < 0.001) == (1, True)
 
 
 def test_a_constant_difference_without_predictions_is_no_tie(tables):
     perfect_against_the_majority(5, with_predictions=False)
     [table] = tables("r")
-    assert "needs predictions.csv" in by_method(table)["perfect"]["note"]
+    assert "predictions.csv is not stored" in by_method(table)["perfect"]["note"]
     assert table["conclusion"].startswith("No difference could be tested")
 
 
@@ -175,6 +158,21 @@ def test_one_name_for_two_settings_is_never_merged(tables):
     assert any("classifier.C" in note for note in table["notes"])
 
 
+def test_two_versions_of_a_users_code_are_never_merged(tables):
+    for name in "xy":
+        code = {"a": {"modules": {"mine": f"digest of {name}"}, "parameters": {}}}
+        store_run(name, {"d": {"a": LOW}}, code=code)
+    [table] = tables("x", "y")
+    assert list(by_method(table)) == ["a (x)", "a (y)"] and "its code" in table["notes"][0]
+
+
+def test_one_table_under_several_names_counts_once(tables):
+    store_run("r", {d: {"a": LOW, "b": HIGH} for d in "abcdefg"})
+    path = Path("r/run.json")
+    path.write_text(re.sub('"same ."', '"same"', path.read_text()))
+    assert tables("r")[0]["against_baseline"]["b"]["decision"] == "undecided"
+
+
 def test_equal_settings_with_other_scores_are_pointed_out(tables):
     store_run("x", {"d": {"a": LOW}})
     store_run("y", {"d": {"a": HIGH}})
@@ -198,20 +196,6 @@ def test_a_dataset_split_anew_is_not_a_new_dataset(tables):
     assert table["against_baseline"]["b"]["by_mean"]["wins"] == 1
 
 
-def test_the_footer_says_which_split_of_a_dataset_it_counts(cli):
-    for seed, b in enumerate([NEAR_LOW, HIGH, NEAR_LOW]):
-        store_run(f"r/{seed}", {"d": {"a": LOW, "b": b}}, seed=seed)
-    text = prose(cli("compare", "r"))
-    assert "*+" in text and "significant 0/1/0" in text
-    assert "The footer counts d (0) and leaves out d (1) and d (2)" in text
-
-
-def test_the_footer_says_where_a_tie_was_never_tested(cli):
-    store_run("r", {"d": {"a": LOW, "b": HIGH}, "e": {"a": [0.6], "b": [0.9]}})
-    text = prose(cli("compare", "r"))
-    assert "significant 1/1/0" in text and "counts as a tie what was not tested, on e" in text
-
-
 def fixed_split(metric, values, with_predictions=True):
     actual = ["a", "b"] * 50
 
@@ -229,30 +213,25 @@ def fixed_split(metric, values, with_predictions=True):
 SEEDED = {"a": [0.8] * 3, "b": [0.9, 0.9, 0.9]}
 
 
-def test_a_fixed_split_gets_mcnemars_test_on_the_median_trial(tables):
-    fixed_split("accuracy", {"a": [0.8] * 3, "b": [0.87, 0.85, 0.86]})
-    row = by_method(tables("r")[0])["b"]
-    assert (row["test"], row["p"]) == ("McNemar's test", pytest.approx(2 * 0.5**6))
-
-
 def test_a_lucky_seed_on_a_fixed_split_is_no_win(tables):
     fixed_split("accuracy", {"a": [0.8] * 3, "b": [0.98, 0.65, 0.95]})
     row = by_method(tables("r")[0])["b"]
-    assert row["p"] == pytest.approx(stats.ttest_1samp([0.98, 0.65, 0.95], 0.8).pvalue)
     assert row["low"] < 0 < row["difference"] == pytest.approx(0.06)
 
 
 @pytest.mark.parametrize("metric", ["f1", "roc_auc"])
-def test_other_metrics_get_the_bootstrap(tables, metric):
-    fixed_split(metric, SEEDED)
-    row = by_method(tables("r")[0])["b"]
-    assert (row["test"], row["verdict"]) == ("paired bootstrap", "better")
+def test_other_metrics_are_tested_on_the_rows_too(tables, metric):
+    fixed_split("accuracy", SEEDED)
+    row = by_method(tables("r", "--metric", metric)[0])["b"]
+    assert (row["test"], row["verdict"]) == ("row test", "better")
     assert row["low"] < row["difference"] == pytest.approx(0.1)
 
 
 def test_without_predictions_it_says_which_test_cannot_be_made(cli):
     fixed_split("accuracy", SEEDED, with_predictions=False)
-    assert "McNemar's test needs predictions.csv" in prose(cli("compare", "r"))
+    assert "b is not tested: these splits can only be tested on their rows" in prose(
+        cli("compare", "r")
+    )
 
 
 def test_predictions_cut_short_are_refused(cli):
@@ -320,7 +299,7 @@ def test_a_suite_fits_eighty_columns_in_one_block(cli):
 
 
 def test_it_imports_nothing_slow():
-    fixed_split("f1", SEEDED)
+    fixed_split("accuracy", SEEDED)
     command = [sys.executable, "-X", "importtime", "-m", "clfbench", "compare", "r"]
     done = subprocess.run(command, capture_output=True, text=True, check=True)
     assert "pandas" in done.stderr
@@ -330,15 +309,15 @@ def test_it_imports_nothing_slow():
 def test_a_real_metric_that_was_not_stored_is_no_misspelling(cli):
     store_run("r", {"d": {"a": LOW}}, metric="precision")
     done = cli("compare", "r", "--metric", "average_precision")
-    assert "add it to the config" in done.err and "Did you mean" not in done.err
+    assert "Add it to the config" in done.err and "Did you mean" not in done.err
 
 
-def test_windows_of_time_get_the_corrected_test_in_tables_and_the_gate(cli, tables):
+def test_windows_of_time_are_tested_in_tables_and_the_gate(cli, tables):
     for name, values in (("old", HIGH), ("new", LOW)):
         path = store_run(name, {"d": {"a": values, "b": NEAR_LOW}}, split="time").path / "run.json"
         path.write_text(path.read_text().replace('"split":', '"dependence": "forward", "split":'))
     [table] = tables("old")
     row = by_method(table)["b"]
-    assert (row["test"], row["decision"]) == ("corrected t-test", "worse")
-    assert "5 windows of time" in table["title"] and "drift" in " ".join(table["notes"])
+    assert (row["test"], row["decision"]) == ("split test", "worse")
+    assert "5 windows" in table["title"]
     assert cli("compare", "new", "--against", "old").code == 1

@@ -3,11 +3,15 @@
 import json
 from pathlib import Path
 
+import numpy as np
+import pandas as pd
 import pytest
-from stored_runs import FAILED, UNDEFINED, store_run
+from running import write_config, write_table
+from stored_runs import FAILED, UNDEFINED, store_answers, store_run
 
 from clfbench import run_experiment
 
+LOGISTIC = {"name": "logistic", "C": 1}
 OLD = [0.90, 0.93, 0.90, 0.95, 0.91]
 FAR_LOWER = [0.70, 0.72, 0.71, 0.74, 0.69]
 A_BIT_LOWER = [0.92, 0.85, 0.91, 0.90, 0.91]  # by 0.02
@@ -48,7 +52,7 @@ def test_it_prints_which(cli):
     store_run("old", {"d": {"m": OLD}, "e": {"m": OLD}})
     store_run("new", {"d": {"m": FAR_LOWER}})
     text = " ".join(cli("compare", "new", "--against", "old").out.split())
-    assert "m on d is significantly worse and m on e has gone missing" in text
+    assert "m on d is worse and m on e has gone missing" in text
 
 
 def test_a_loss_that_falls_is_better(gate):
@@ -130,7 +134,7 @@ def test_a_second_new_run_of_a_method_is_judged_and_named(gate, cli):
     store_run("new/one", {"d": {"m": OLD}})
     store_run("new/two", {"d": {"m": FAR_LOWER}})
     assert gate() == (1, ["same", "worse"])
-    assert "m (new/two) on d is significantly" in cli("compare", "new", "--against", "old").out
+    assert "m (new/two) on d is worse" in cli("compare", "new", "--against", "old").out
 
 
 def test_one_new_run_does_not_stand_for_two_old_ones(gate):
@@ -194,4 +198,77 @@ def test_a_score_that_the_predictions_contradict_is_refused(gate, cli, metric):
 def test_a_warning_that_voids_a_new_result_goes_with_the_table(cli):
     store_run("old", {"d": {"m": OLD}})
     store_run("new", {"d": {"m": OLD}}, details={"converged": False})
-    assert "Warning: On d, m" in cli("compare", "new", "--against", "old").out
+    assert "Warning: d: m" in cli("compare", "new", "--against", "old").out
+
+
+def test_a_drop_within_the_margin_passes_unless_the_margin_is_zero(gate):
+    store_answers("old", {"d": {"m": range(100)}}, rows=5000, trials=1)
+    store_answers("new", {"d": {"m": range(120)}}, rows=5000, trials=1)
+    assert gate() == (0, ["ok"])
+    assert gate("--margin", 0) == (1, ["worse"])
+
+
+def test_a_change_cannot_pass_by_widening_its_own_margin(gate):
+    store_run("old", {"d": {"m": OLD}})
+    store_run("new", {"d": {"m": FAR_LOWER}}, config={"margin": 0.5})
+    assert gate() == (1, ["worse"])
+
+
+def run_on(out, table, **keys):
+    config = {
+        "dataset": {"path": table, "name": "d", **keys},
+        "methods": {"m": {"classifier": LOGISTIC}},
+    }
+    return run_experiment(config, out=out, jobs=1)
+
+
+def write_rows(path, n=600):
+    random = np.random.RandomState(0)
+    X = random.normal(size=(n, 2))
+    y = (X.sum(axis=1) + random.normal(size=n) > 0).astype(int)
+    return write_table(path, X, y, key=[f"k{at}" for at in range(n)], copy=np.where(y, "p", "q"))
+
+
+def test_runs_with_other_columns_are_paired_on_their_test_rows(gate):
+    run_on("old", write_rows("a.csv"), drop=["key", "copy"])
+    run_on("new", "a.csv", drop=["key", "copy", "x1"])
+    assert gate("--max-drop", 0.5) == (1, ["worse"])
+
+
+def test_a_void_result_passes_no_gate_until_its_finding_is_accepted(gate, cli):
+    run_on("old", write_rows("a.csv"), drop=["key", "copy"])
+    for keys, expected in (({}, (1, ["void"])), ({"accept": ["copy"]}, (0, ["better"]))):
+        dataset = {"path": "a.csv", "name": "d", "drop": ["key"], **keys}
+        methods, expect = {"m": {"classifier": LOGISTIC}}, [{"at_least": 0.9}]
+        config = write_config(dataset=dataset, methods=methods, expect=expect)
+        assert cli("run", config, "--out", "new", "--jobs", 1).code == expected[0]
+        assert gate() == expected
+
+
+def test_another_protocol_is_pointed_out(cli):
+    store_run("old", {"d": {"m": OLD}}, config={"protocol": {"label_noise": 0.4}})
+    store_run("new", {"d": {"m": OLD}})
+    assert "(protocol.label_noise)" in cli("compare", "new", "--against", "old").out
+
+
+def test_exact_confirms_a_result_and_nothing_less(gate, cli):
+    for out in ("old", "new"):
+        run_on(out, write_rows("a.csv"), drop=["key", "copy"])
+    assert gate("--exact") == (0, ["same"])
+    assert cli("compare", "new", "--against", "old", "--exact", "--max-drop", 0.1).code == 2
+
+    rows = pd.read_csv("new/predictions.csv")
+    rows.loc[0, "scores"] = "[0.5,0.5]"
+    rows.to_csv("new/predictions.csv", index=False)
+    assert (gate(), gate("--exact")) == ((0, ["same"]), (1, ["different"]))
+    Path("new/predictions.csv").unlink()
+    assert gate("--exact") == (2, ["unjudged"])
+    run_on("new", "a.csv", drop=["key", "copy", "x1"])
+    assert gate("--exact") == (1, ["different"])
+
+
+def test_method_narrows_the_gate(gate, cli):
+    store_run("old", {"d": {"m": OLD, "gone": OLD}})
+    store_run("new", {"d": {"m": OLD}})
+    assert gate("--method", "m") == (0, ["same"])
+    assert cli("compare", "new", "--against", "old", "--method", "n").code == 2

@@ -8,7 +8,7 @@ from clfbench.analysis.selection import comparisons_of
 from clfbench.config.load import load_experiment
 from clfbench.data.load import load_dataset
 from clfbench.evaluation.inspection.pictures import decision_regions, training_histories
-from clfbench.report.score_figures import PICTURES
+from clfbench.report.figures.curves import CURVES
 
 
 def fitted(draw, config, *arguments):
@@ -90,7 +90,7 @@ def test_it_draws_stored_runs_and_names_what_it_leaves_out(cli, kind):
     stored_with_scores(datasets="de")
     done = cli("plot", kind, "r", "--out", "p.svg")
     assert done.code == 0, done.err
-    assert ("Not drawn for labels only" in done.err) == (kind != "importance")
+    assert ("not drawn for labels only" in done.err) == (kind != "importance")
     assert ("labels only" in Path("p.svg").read_text("utf-8")) == (kind == "importance")
 
 
@@ -102,7 +102,7 @@ def test_a_threshold_is_named_and_marked(cli):
     ]
     cli("run", "wine", "--jobs", 1, "--out", "r", *(f"--set={each}" for each in settings))
     lineup = comparisons_of([Path("r")])[0].lineup
-    figure = PICTURES["calibration"](lineup).figure
+    figure = CURVES["calibration"](lineup)[0].drawing
     assert figure.legends[0].texts[0].get_text() == "m at 0.25"
     assert [0.25, 0.25] in [list(line.get_xdata()) for line in figure.axes[0].lines]
 

@@ -30,8 +30,7 @@ def test_the_page_is_self_contained_and_names_stay_text(cli):
     assert "script" not in page.tags
     assert all(re.match("#|data:", link) for link in page.links)
     assert all(name in page.text for name in AWKWARD_NAMES)
-    assert (page.tags.count("circle"), page.tags.count("img")) == (5 * 6 * 2, 2)
-    assert "it has no predictions.csv" in page.text
+    assert "--dataset NAME" in page.text  # for the curves, which five datasets have no room for
 
 
 def test_it_shows_what_the_methods_reported(cli):
@@ -39,7 +38,6 @@ def test_it_shows_what_the_methods_reported(cli):
         "feature_weights": {"x": 0.75, "y": 0.25},
         "feature_importances": {"x": 0.6, "y": 0.4},
         "distance_overlap": {"plain": 0.5, "learned": 0.125},
-        "grid_edges": ["classifier.C"],
     }
     predictions = {"d": {"m": [("aaab", "abbb")] * 2}}
     path = store_run("r", {"d": {"m": [0.5] * 2}}, details=details, predictions=predictions).path
@@ -47,7 +45,7 @@ def test_it_shows_what_the_methods_reported(cli):
     trials.write_text(trials.read_text().replace("{}", '"{""classifier.C"": 32768}"'))
     assert cli("report", "r", "--out", "deep/page.html").code == 0
     text = Page("deep/page.html").text
-    for words in ("a 2 4 b 0 2", "x 0.750 0.600", "m 0.500 0.125", "32768 (×2) ⚠ 2 of 2"):
+    for words in ("a 2 4 b 0 2", "x 0.750", "x 0.600", "m 0.500 0.125", "32768 (×2)"):
         assert words in text
     assert "clfbench 0.1.0" in text and "name: svm" in text
 
@@ -58,12 +56,12 @@ def test_a_run_with_nothing_but_failures_has_a_page(cli):
     assert "it broke" in Page().text
 
 
-def test_two_metrics_list_a_run_and_its_warning_once(cli):
+def test_two_metrics_each_have_the_warning_and_list_the_run_once(cli):
     both = {"metrics": ["accuracy", "f1"]}
     store_run("r", {"d": {"m": [0.6]}}, config=both, details={"converged": False})
     assert cli("report", "r", "--metric", "all").code == 0
     page = Page()
-    assert (page.tags.count("aside"), page.text.count("clfbench 0.1.0 methods")) == (1, 1)
+    assert (page.tags.count("aside"), page.text.count("r: clfbench 0.1.0")) == (2, 1)
 
 
 def test_it_overwrites_nothing_but_a_page(cli):
@@ -84,19 +82,22 @@ def test_it_opens_with_the_answer_and_its_pictures_are_whole(cli):
     order = [
         "Warning:",
         "No recommendation",
+        "Differences from",
+        "majority class",
         "95% interval",
         "ROC curves",
         "Precision and recall",
         "Calibration",
         "Importance of columns",
-        "Score against time",
-        "Seconds for one split",
         "a 50 100.0 / 50.0 100.0 / 50.0 b 50 66.7 / 100.0",
+        "Seconds for one split",
+        "Score against time",
     ]
     assert sorted(order, key=page.text.index) == order
-    assert len(page.links) == 5
-    for link in page.links:
-        assert name in ElementTree.fromstring(unquote(link.partition(",")[2])).itertext()
+    assert len(page.links) == 7 and " open" not in Path("report.html").read_text("utf-8")
+    for link in page.links[1:]:
+        texts = ElementTree.fromstring(unquote(link.partition(",")[2])).itertext()
+        assert any(text.startswith(name[:9]) for text in texts)
 
 
 def test_a_sweep_has_one_picture_and_no_recommendation(cli):
@@ -114,4 +115,4 @@ def test_a_sweep_has_one_picture_and_no_recommendation(cli):
 
 def test_the_first_formats_run_gets_its_curves(cli):
     assert cli("report", Path(__file__).parents[1] / "store" / "stored" / "format-1").code == 0
-    assert all(words in Page().text for words in ("ROC curves", "Precision / recall"))
+    assert all(words in Page().text for words in ("ROC curves", "precision / recall"))

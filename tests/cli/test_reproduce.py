@@ -9,9 +9,11 @@ from clfbench.config.load import load_experiment
 from clfbench.data.load import load_dataset, source_for
 from clfbench.paper.evidence import EXPERIMENTS, gather_evidence
 from clfbench.paper.tables import paper_tables
-from clfbench.report.formats import render_json
+from clfbench.report.document import document_of
+from clfbench.report.render.records import render_json
 from clfbench.shipped import PAPER_RESULTS
-from clfbench.store.results import KEY_COLUMNS, load_results
+from clfbench.store.load import load_results
+from clfbench.store.results import KEY_COLUMNS
 
 # On another platform rounding may tip a tie in tuning. One row of iris is 3.3 points of a trial.
 WORST_TRIAL, MEAN_TRIAL = 0.035, 0.001
@@ -56,7 +58,7 @@ def test_the_datasets_that_do_not_ship_agree_too(cli, real_data):
 def test_the_published_tables_and_verdicts_follow_from_the_published_runs(real_data):
     runs = [load_results(PAPER_RESULTS / name) for name in EXPERIMENTS]
     datasets = {name: load_dataset(source_for(name)) for name in runs[0].run.datasets}
-    ours = json.loads(render_json(paper_tables(gather_evidence(runs, datasets))))
+    ours = json.loads(render_json(document_of(paper_tables(gather_evidence(runs, datasets)))))
     published = json.loads((PAPER_RESULTS / "tables.json").read_bytes())
     for table, stored in zip(ours["tables"], published["tables"], strict=True):
         assert table["rows"] == [pytest.approx(row, abs=0.002) for row in stored["rows"]]

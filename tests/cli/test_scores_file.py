@@ -36,7 +36,7 @@ def test_demsars_table(compare):
     assert table["against_baseline"]["C4.5+m"]["by_mean"] == {"wins": 10, "ties": 2, "losses": 2}
     assert table["against_baseline"]["C4.5+m"]["wilcoxon_p"] < 0.05
     assert table["against_baseline"]["C4.5+m+cf"]["wilcoxon_p_holm"] < 0.05
-    assert table["conclusion"].endswith("as it is corrected for fewer pairs.")
+    assert "C4.5+m+cf" in table["conclusion"].partition(" beat")[0]
     # The paper ranks two scores on voting apart that it prints alike.
     untied = table_of(compare(DEMSAR.read_text().replace("0.975,0.975", "0.9751,0.975")))
     ranks = list(untied["ranking"]["mean_ranks"].values())
@@ -83,7 +83,9 @@ def test_beside_runs_they_are_marked_ranked_and_never_paired(compare):
     assert not any(row["p"] or row["verdict"] or row["decision"] for row in theirs)
     assert table["ranking"]["mean_ranks"] == {"ours": 2, "ours (quoted)": 1}
     notes = " ".join(table["notes"])
-    assert "no dataset of that name: zoo" in notes and "On wine and heart, ours (quoted)" in notes
+    assert (
+        "no dataset of that name: zoo" in notes and "heart: ours (quoted) has no accuracy" in notes
+    )
     against_them = table_of(compare(text, "r", "--baseline", "ours (quoted)"))
     assert not any(row["p"] for row in against_them["rows"])
 

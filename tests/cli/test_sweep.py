@@ -1,6 +1,7 @@
 """A sweep from `run` to its tables, pictures and gate."""
 
 import json
+import re
 import shutil
 from pathlib import Path
 
@@ -14,7 +15,7 @@ from statsmodels.stats.multitest import multipletests
 from clfbench import load_results, run_experiment
 from clfbench.analysis.selection import comparisons_of
 from clfbench.execution import scheduler
-from clfbench.report.sweep_figure import sweep_figure
+from clfbench.report.figures.sweep import sweep_figure
 
 BASE = {
     "dataset": "iris",
@@ -98,36 +99,35 @@ def test_points_with_other_training_rows_get_the_corrected_paired_test(cli):
         gains = scores[size] - scores[6]
         t = gains.mean() / np.sqrt(gains.var() * (1 / 8 + 30 / size))
         expected.append(2 * stats.t.sf(abs(t), 7))
-    first, *others = compared(cli)
+    first, *others = compared(cli, "--test", "corrected_t")
     assert first["effect"] is None
     assert [row["effect_p"] for row in others] == pytest.approx(expected)
     adjusted = multipletests(expected, method="holm")[1]
     assert [row["effect_p_holm"] for row in others] == pytest.approx(adjusted)
 
 
-def test_the_marks_and_the_conclusion_agree_whichever_way_a_metric_points(cli):
+def test_the_conclusion_gives_the_trend_whichever_way_a_metric_points(cli):
     keys = {"classifier": "sklearn.naive_bayes.GaussianNB", "metrics": ["accuracy", "log_loss"]}
     config = write_config(dataset="iris", **keys, sweep={"protocol.label_noise": [0, 0.8]})
     ran = cli("run", config, "--out", "out", "--jobs", 1)
     for done in (ran, cli("compare", "out", "--metric", "log_loss")):
         text = " ".join(done.out.split())
-        assert "↓ significantly worse than at label_noise=0" in text and "↑" not in text
-        assert text.endswith("is significantly worse at label_noise=0.8.")
+        assert re.search(r"As label_noise goes from 0 to 0.8, GaussianNB worsens from \S+ to", text)
 
 
 @pytest.mark.parametrize(
     ("sweep", "reason"),
     [
         ({"dataset.drop": [[], ["x0"]]}, None),
-        ({"protocol.seed": [0, 1]}, "the test rows differ"),
-        ({"protocol.test_size": [0.2, 0.3]}, "the test rows differ"),
-        ({"dataset.path": ["a.csv", "b.csv"]}, "the data differ"),
+        ({"protocol.seed": [0, 1]}, "the splits differ, so the runs are not paired"),
+        ({"protocol.test_size": [0.2, 0.3]}, "the splits differ, so the runs are not paired"),
+        ({"dataset.path": ["a.csv", "b.csv"]}, "the data differ, so the runs are not paired"),
     ],
 )
 def test_points_are_paired_only_on_the_same_test_rows(cli, sweep, reason):
     y, random = np.arange(80) % 2, np.random.RandomState(0)
-    for name in ("a.csv", "b.csv"):  # with the same labels, and so the same splits
-        write_table(name, random.normal(size=(80, 3)) + np.outer(y, [5, 0, 0]), y)
+    for name, labels in (("a.csv", y), ("b.csv", 1 - y)):
+        write_table(name, random.normal(size=(80, 3)) + np.outer(y, [5, 0, 0]), labels)
     run(sweep, dataset={"path": "a.csv"})
     second = compared(cli)[1]
     assert second["effect_note"] == reason
@@ -139,7 +139,7 @@ def test_a_value_that_changes_nothing_is_equal_and_an_untouched_method_is_not_te
     found = rows(cli("compare", "out", "--format", "json"))
     assert [row["effect_decision"] for row in found] == [None, None, "equal", None]
     text = " ".join(cli("compare", "out").out.split())
-    assert "~ as at C=1, within the margin" in text and "svm is equal at C=1.0001" in text
+    assert "As C goes from 1 to 1.0001, svm stays level" in text
     assert compared(cli, "--margin", 0.001)[1]["effect_decision"] == "undecided"
 
 
@@ -276,7 +276,7 @@ def test_commands_that_take_one_point_do_not_ignore_the_sweep(cli):
 
 def test_curves_show_the_stored_means_in_the_order_of_the_values():
     trials = run({C: [10, 0.1, 1]}).trials.query("method == 'svm'")
-    [panel] = sweep_figure(*comparisons_of([Path("out")])).axes
+    [panel] = sweep_figure(*comparisons_of([Path("out")])).drawing.axes
     x, y = panel.get_lines()[0].get_data()
     assert (x.tolist(), panel.get_xscale()) == ([0.1, 1, 10], "log")
     assert y == pytest.approx(100 * trials.groupby(C)["accuracy"].mean())
@@ -285,7 +285,9 @@ def test_curves_show_the_stored_means_in_the_order_of_the_values():
 def test_a_heat_map_has_each_mean_in_its_place():
     gamma = "methods.svm.classifier.gamma"
     trials = run({C: [0.1, 1], gamma: [0.01, 1, 100]}).trials.query("method == 'svm'")
-    [panel] = sweep_figure(*comparisons_of([Path("out")])).axes  # the other method is untouched
+    [panel] = sweep_figure(
+        *comparisons_of([Path("out")])
+    ).drawing.axes  # the other method is untouched
     by_place = sorted(panel.texts, key=lambda text: text.get_position()[::-1])
     means = trials.groupby([C, gamma])["accuracy"].mean()
     assert [text.get_text() for text in by_place] == [f"{100 * mean:.1f}" for mean in means]

@@ -1,10 +1,8 @@
-import numpy as np
 import pytest
-from scipy import stats
-from stored_runs import FAILED, store_run
+from stored_runs import FAILED, store_answers, store_run
 
 from clfbench.analysis.comparison import compare
-from clfbench.analysis.lineup import line_up
+from clfbench.analysis.runs.lineup import line_up
 from clfbench.paper.verdicts import by_accuracy, by_count
 
 
@@ -29,40 +27,32 @@ def test_a_claim_that_holds_says_on_how_many_datasets(gains, words):
     assert by_count("claim", dict(zip("abcd", gains, strict=True))).in_words == words
 
 
-def test_accuracy_is_judged_by_the_corrected_test_on_the_mean_over_datasets():
-    low, high = [0.70, 0.72, 0.71], [0.90, 0.93, 0.90]
-    scores = {
-        "d": {"low": low, "high": high, "near": [0.72, 0.70, 0.72]},
-        "tie": {"low": low, "high": low, "near": low},
-        "broken": {"low": low, "high": [0.1, 0.1, FAILED], "near": low},
-    }
-    comparison = compare(line_up([store_run("r", scores)]), "accuracy")
-    found = by_accuracy("claim", comparison, [("high", "low")])
-    gains = np.subtract(high, low) / 2
-    t = gains.mean() / np.sqrt(gains.var(ddof=1) * (1 / 3 + 1 / 4))
-    assert (found.value, found.p) == pytest.approx((0.1, 2 * stats.t.sf(t, 2)))
-    assert (found.verdict, found.in_words) == ("holds in part", "holds on 1 of 2")
-    assert by_accuracy("claim", comparison, [("low", "high")]).verdict == "does not hold"
-    assert by_accuracy("claim", comparison, [("near", "low")]).verdict == "cannot be told apart"
+def judged(wrong, rows):
+    comparison = compare(line_up([store_answers("r", wrong, rows=rows, trials=1)]), "accuracy")
+    return lambda *pair: by_accuracy("claim", comparison, [pair])
 
 
-@pytest.mark.parametrize(
-    ("by_trial", "by_dataset", "gain"),
-    [
-        (0.001, [0] * 6, "absent"),
-        (0.03, [0] * 6, "unproven"),  # the splits are too noisy
-        (0.001, [0.04, 0.04, 0.04, -0.04, -0.04, -0.04], "unproven"),  # the datasets disagree
-        (0.001, [0] * 5, "unproven"),  # too few datasets to say
-    ],
-)
-def test_a_gain_is_absent_only_if_both_tests_rule_it_out(by_trial, by_dataset, gain):
-    noise = by_trial * np.array([1, -1, 0, 1, -1])
-    scores = {
-        f"d{at}": {"plain": [0.8] * 5, "new": (0.8 + lead + noise).tolist()}
-        for at, lead in enumerate(by_dataset)
-    }
-    comparison = compare(line_up([store_run("r", scores)]), "accuracy")
-    found = by_accuracy("claim", comparison, [("new", "plain")])
+def test_accuracy_is_judged_on_the_mean_over_the_datasets():
+    low = range(60)
+    wrong = {"d": {"low": low, "high": range(20), "near": range(2, 61)}}
+    verdict = judged(wrong | {"tie": dict.fromkeys(wrong["d"], low)}, rows=200)
+    found = verdict("high", "low")
+    assert (found.value, found.verdict) == (pytest.approx(0.1), "holds in part")
+    assert found.in_words == "holds on 1 of 2" and found.p < 0.001
+    assert verdict("low", "high").verdict == "does not hold"
+    assert verdict("near", "low").verdict == "cannot be told apart"
+
+
+def test_a_dataset_with_a_failed_trial_is_left_out():
+    scores = {"d": {"a": [0.7, 0.72, 0.71], "b": [0.9, 0.93, 0.9]}}
+    scores["broken"] = {"a": [0.7] * 3, "b": [0.1, 0.1, FAILED]}
+    found = by_accuracy("claim", compare(line_up([store_run("r", scores)]), "accuracy"), ["ba"])
+    assert (found.value, found.n_datasets) == (pytest.approx(0.2), 1)
+
+
+@pytest.mark.parametrize(("rows", "gain"), [(2000, "absent"), (100, "unproven")])
+def test_a_gain_is_absent_only_if_the_interval_rules_out_the_margin(rows, gain):
+    wrong = {f"d{at}": {"plain": range(10), "new": range(10, 20)} for at in range(6)}
+    found = judged(wrong, rows)("new", "plain")
     assert (found.verdict, found.in_words) == ("cannot be told apart", f"gain {gain}")
-    error = np.sqrt(noise.var(ddof=1) * (1 / 5 + 1 / 4))
-    assert found.p_better == pytest.approx(stats.t.sf(0.01 / error, 4))
+    assert (found.p_better < 0.025) == (gain == "absent")

@@ -14,9 +14,10 @@ from markdown_it import MarkdownIt
 from rich.cells import cell_len
 from stored_runs import AWKWARD_NAMES, store_run
 
-from clfbench.report.formats import render_json, render_markdown
-from clfbench.report.table import Cell, Table, cells
-from clfbench.report.terminal import render_terminal
+from clfbench.report.document import Cell, Table, cells, document_of
+from clfbench.report.render.markdown import render_markdown
+from clfbench.report.render.records import render_json
+from clfbench.report.render.terminal import render_terminal
 
 
 @pytest.fixture
@@ -49,7 +50,9 @@ def test_csv_holds_no_formula_and_keeps_negative_numbers(cli, printed):
 def test_markdown_shows_any_name_as_it_is(name):
     table = Table("t", "t", [name, "x"], [cells(name, "1")])
     page = (
-        MarkdownIt("commonmark").enable(["table", "strikethrough"]).render(render_markdown([table]))
+        MarkdownIt("commonmark")
+        .enable(["table", "strikethrough"])
+        .render(render_markdown(document_of([table])))
     )
     found = re.findall(r"<t[hd] [^>]*>([^<]*)</t[hd]>", page)
     assert list(map(html.unescape, found)) == [name, "x", name, "1"]
@@ -66,7 +69,7 @@ def test_latex_compiles_and_shows_the_names(printed):
 
 def test_json_has_no_nan():
     table = Table("t", "t", [], [], records=[{"x": float("nan")}])
-    assert json.loads(render_json([table]))["tables"][0]["rows"] == [{"x": None}]
+    assert json.loads(render_json(document_of([table])))["tables"][0]["rows"] == [{"x": None}]
 
 
 @given(
@@ -75,8 +78,8 @@ def test_json_has_no_nan():
 def test_the_terminal_cuts_no_number_and_overflows_no_line(width, names):
     numbers = [f"{i}.7" for i in range(101, 100 + len(names))]
     row = [Cell(names[0]), *(Cell(number, "1.5", "+!", best=True) for number in numbers)]
-    text = render_terminal([Table("t", names[0], names, [row], notes=names)], width)
+    text = render_terminal(document_of([Table("t", names[0], names, [row], notes=names)]), width)
     assert max(map(cell_len, text.splitlines())) <= width
     assert all(text.count(number) == 1 for number in numbers)
-    assert text.count("1.5") == len(numbers)
+    assert text.count("1.5") == (0 if "deviations" in text else len(numbers))
     assert "\x1b" not in text

@@ -2,16 +2,14 @@ import json
 import shlex
 from pathlib import Path
 
-import pandas as pd
 import pytest
 from stored_runs import FAILED, store_run
 
-from clfbench.analysis.comparison import compare
-from clfbench.analysis.lineup import line_up
-from clfbench.cli.output import Format, print_run
-from clfbench.models.file import load_model
-from clfbench.report.recommendation_table import recommendation_tables
-from clfbench.store.results import load_results
+from clfbench.analysis.selection import comparisons_of
+from clfbench.cli.output import OutputFormat, print_run
+from clfbench.models.file import open_model
+from clfbench.report.assembly import build_document
+from clfbench.report.render.records import render_json
 
 GOOD = [0.90, 0.91, 0.89, 0.90, 0.92]
 NEAR = [0.898, 0.907, 0.888, 0.899, 0.917]
@@ -19,39 +17,40 @@ NOISY = [0.93, 0.86, 0.90, 0.85, 0.92]
 POOR = [0.70, 0.72, 0.68, 0.71, 0.73]
 
 
+def shown():
+    return json.loads(render_json(build_document(comparisons_of([Path("r")]), "brief")))
+
+
 def advice(scores, seconds=None, **fields):
-    run = store_run("r", {"d": scores}, **fields)
-    if seconds:
-        trials = pd.read_csv("r/trials.csv")
-        trials.assign(seconds=trials["method"].map(seconds)).to_csv("r/trials.csv", index=False)
-        run = load_results("r")
-    [table] = recommendation_tables(compare(line_up([run]), run.metrics[0]))
-    return table, table.records[0], " ".join(table.notes)
+    path = store_run("r", {"d": scores}, **fields).path / "details.jsonl"
+    lines = map(json.loads, path.read_text().splitlines())
+    timed = (
+        line | ({"timing": {"fit": seconds[line["method"]]}} if seconds else {}) for line in lines
+    )
+    path.write_text("\n".join(map(json.dumps, timed)))
+    return shown()["tables"][-1]["rows"][0], " ".join(shown()["text"])
 
 
-def test_it_says_how_each_rival_stands():
-    scores = {"poor": POOR, "good": GOOD, "near": NEAR, "noisy": NOISY, "broken": [FAILED] * 5}
-    table, record, text = advice(scores)
+def test_it_picks_the_best_that_has_all_its_scores():
+    record, text = advice({"poor": POOR, "good": GOOD, "broken": [0.99] * 4 + [FAILED]})
     assert (record["recommended"], record["reason"], record["corrected"]) == ("good", "best", False)
-    for words in (
-        "significantly better than poor.",
-        "equal to near within 1 point",
-        "whether it is better than noisy",
-        "times the rows",
-        "for lack of scores: broken",
-        "does not allow for picking the best of 4 methods: predictions.csv is not stored",
-    ):
-        assert words in text
-    assert table.command == "clfbench fit CONFIG --method good --model r-good.skops"
+    assert "does not allow for picking the best method: predictions.csv is not stored" in text
+    assert record["command"] == "clfbench fit CONFIG --method good --model r-good.skops"
 
 
-def test_more_trials_are_advised_where_they_would_do():
-    _, _, text = advice({"good": GOOD, "other": [0.89, 0.88, 0.88, 0.87, 0.91]})
-    assert "stays as it is, 10 trials (--set protocol.trials=10) would settle it" in text
+@pytest.mark.parametrize(
+    ("other", "words"),
+    [
+        ([0.88, 0.88, 0.87, 0.87, 0.915], "trials would settle it, if the gap stays as it is."),
+        (NOISY, "More trials would not settle it; about"),
+    ],
+)
+def test_it_says_whether_trials_or_only_rows_would_settle_it(other, words):
+    assert words in advice({"good": GOOD, "other": other})[1]
 
 
 def test_where_lower_is_better():
-    _, record, _ = advice({"high": GOOD, "low": POOR}, metric="log_loss", majority=1.0)
+    record, _ = advice({"high": GOOD, "low": POOR}, metric="log_loss", majority=1.0)
     assert record["recommended"] == "low"
     assert record["expected_low"] < record["expected"] < record["expected_high"]
 
@@ -62,56 +61,55 @@ def test_where_lower_is_better():
         (NEAR, (20, 1), True, "rival"),
         (NEAR, (20, 10), True, "good"),
         (NEAR, (0.2, 0.001), True, "good"),  # no time worth saving
-        (NEAR, (20, 1), False, "good"),  # an old run's times include compiling
+        (NEAR, (20, 1), False, "good"),
         (POOR, (20, 1), True, "good"),
     ],
 )
 def test_a_much_quicker_method_within_the_margin_is_preferred(rival, seconds, timed, chosen):
     times = dict(zip(("good", "rival"), seconds, strict=True))
-    details = {"timing": {"fit": 1}} if timed else {}
-    _, record, text = advice({"good": GOOD, "rival": rival}, times, details=details)
+    record, text = advice({"good": GOOD, "rival": rival}, times if timed else None)
     assert record["recommended"] == chosen
-    assert ("20 times as quick as good" in text) == (chosen == "rival")
+    assert ("of good's, and it is 20 times as quick" in text) == (chosen == "rival")
 
 
 @pytest.mark.parametrize(
     ("fields", "reason"),
     [
         ({"details": {"converged": False}}, "warning"),
-        ({"details": {"grid_edges": ["classifier.C"]}}, "warning"),
+        ({"details": {"grid_directions": {"C": "higher"}}}, "warning"),
         ({"complete": False}, "interrupted"),
         ({"majority": 0.95}, "majority"),
         ({"majority": 0.9}, "majority"),  # the mean is above it, by no more than chance
     ],
 )
 def test_nothing_is_recommended(fields, reason):
-    table, record, _ = advice({"good": GOOD, "poor": POOR}, **fields)
-    assert (record["recommended"], record["reason"], table.command) == (None, reason, "")
+    record, _ = advice({"good": GOOD, "poor": POOR}, **fields)
+    assert (record["recommended"], record["reason"], record["command"]) == (None, reason, None)
 
 
 def test_a_metric_that_the_majority_class_lacks_is_held_to_guessing():
-    _, record, text = advice({"m": [0.1, -0.1, 0.05, 0.2]}, metric="mcc", details={"majority": {}})
+    record, text = advice({"m": [0.1, -0.1, 0.05, 0.2]}, metric="mcc", details={"majority": {}})
     assert record["reason"] == "majority" and "beat guessing, which gives 0.000" in text
 
 
 @pytest.mark.parametrize(("predicted", "reason"), [("abbb" * 2, "majority"), ("aaaaabbb", "best")])
 def test_a_recall_that_blind_guesses_reach_is_no_skill(predicted, reason):
     predictions = {"d": {"m": [("aaaabbbb" * 9, predicted * 9)] * 5}}
-    _, record, _ = advice({"m": [0.75] * 5}, metric="recall", majority=0, predictions=predictions)
+    record, _ = advice({"m": [0.75] * 5}, metric="recall", majority=0, predictions=predictions)
     assert record["reason"] == reason
 
 
 def test_several_datasets_get_none():
-    run = store_run("r", {"d": {"m": GOOD}, "e": {"m": GOOD}})
-    assert recommendation_tables(compare(line_up([run]), "accuracy")) == []
+    store_run("r", {"d": {"m": GOOD}, "e": {"m": GOOD}})
+    assert [table["name"] for table in shown()["tables"]] == ["scores"]
 
 
-@pytest.mark.parametrize("format", Format)
+@pytest.mark.parametrize("format", OutputFormat)
 def test_every_format_has_the_command_whole(format, capsys):
     print_run([store_run("r", {"d": {"good": GOOD}}, config_path="c" * 90)], format)
     printed = capsys.readouterr()
-    text = printed.err if format == Format.csv else printed.out
-    assert "use good" in text and f"clfbench fit {'c' * 90} " in text
+    text = printed.err if format == OutputFormat.csv else printed.out
+    assert "Use good" in text and f"clfbench fit {'c' * 90} " in text
 
 
 def test_the_command_fits_what_was_scored(cli):
@@ -124,5 +122,5 @@ def test_the_command_fits_what_was_scored(cli):
     assert (record["recommended"], record["corrected"]) == (name, True)
     _, *arguments = shlex.split(record["command"])
     assert cli(*arguments).code == 0
-    info = load_model(Path(arguments[-1]))[0].info
+    info = open_model(Path(arguments[-1]))[0].info
     assert (info.dataset, info.method) == ("wine", name)

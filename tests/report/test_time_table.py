@@ -3,10 +3,15 @@ import json
 import pytest
 from stored_runs import FAILED, store_run
 
-from clfbench.analysis.lineup import line_up
-from clfbench.report.time_table import time_table
+from clfbench.analysis.selection import comparisons_of
+from clfbench.report.assembly import build_document
 
 TIMING = {"timing": {"tuning": 0.07, "fit": 0.02, "predict": 0.01}}
+
+
+def time_table(run):
+    [part] = build_document(comparisons_of([run.path]), "verbose")
+    return next(each.blocks[0] for each in part.sections if each.title == "Running times")
 
 
 def test_seconds_are_a_metric_and_are_split(cli):
@@ -25,12 +30,11 @@ def test_seconds_are_a_metric_and_are_split(cli):
 def test_it_sums_only_the_datasets_that_every_method_finished():
     both = {"a": [0.9], "b": [0.8]}
     scores = {"d": both, "e": both, "broken": {"a": [0.9], "b": [FAILED]}}
-    table = time_table(line_up([store_run("r", scores, details=TIMING)]))
+    table = time_table(store_run("r", scores, details=TIMING))
     assert [cell.text for cell in table.rows[0]] == ["a", "0.140", "0.040", "0.020", "0.200"]
     assert "leaves out broken" in table.notes[-1]
 
 
-def test_an_earlier_releases_run_has_only_the_total():
-    table = time_table(line_up([store_run("r", {"d": {"a": [0.9]}})]))
+def test_a_run_that_stored_no_parts_has_only_the_total():
+    table = time_table(store_run("r", {"d": {"a": [0.9]}}))
     assert [cell.text for cell in table.rows[0]] == ["a", "", "", "", "0.100"]
-    assert "may include imports" in table.notes[0]

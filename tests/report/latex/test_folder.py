@@ -12,8 +12,9 @@ from stored_runs import AWKWARD_NAMES, FAILED, store_run
 from clfbench import run_experiment
 from clfbench.config.suites import card_names
 from clfbench.data.cards import load_card
-from clfbench.report.latex import references
-from clfbench.report.latex.text import beyond_pdflatex, escaped, slug
+from clfbench.report.references import Reference, works
+from clfbench.report.render.latex.paper import dataset_bibtex
+from clfbench.report.render.latex.text import beyond_pdflatex, escaped, slug
 
 NAMES = [*AWKWARD_NAMES, r"\input{x}~^^M#$&}", "Köln--γ,,", "赵"]
 TWO = {"d": {"a": [0.7, 0.8, 0.75], "b": [0.8, 0.85, 0.9]}}
@@ -44,12 +45,11 @@ def test_awkward_names_compile_and_are_printed_as_they_are(cli):
 
     for name in [*NAMES[:-2], "--γ,,", "[U+8D75]", r"two\nlines", "run_#1", "a_b=50%"]:
         assert name in text
-    assert "ValueError: it broke" in text
     assert all(re.fullmatch(r"[a-z0-9.-]+", path.name) for path in Path("paper").rglob("*"))
     warnings = Path("paper/warnings.txt").read_text("utf-8")
     assert "did not converge" in warnings and "cannot print 赵" in warnings
-    assert "% Warning: Fits did not" in Path("paper/tables/run-1-accuracy.tex").read_text("utf-8")
-    assert "converge" not in text and "warnings.txt" in done.err
+    assert "ValueError: it broke" in warnings and "warnings.txt" in done.err
+    assert "did not converge" in text  # what voids a result is in the PDF too
 
 
 @needs_latex
@@ -72,13 +72,11 @@ def test_a_large_table_is_cut_to_fit_and_the_folder_goes_inside_another_paper(cl
 
 @needs_latex
 def test_every_reference_and_every_character_said_to_be_printable_compiles():
-    sources = references.Bibliography()
-    works = [each for each in vars(references).values() if isinstance(each, references.Reference)]
-    citations = sources.cite(
-        *works, *(references.card_reference(load_card(n)) for n in card_names())
-    )
+    cards = (Reference(c.name, c.title, c.citation, c.doi) for c in map(load_card, card_names()))
+    bibtex = [*works().values(), *map(dataset_bibtex, cards)]
+    citations = rf"\cite{{{','.join([*works(), *card_names()])}}}"
     characters = (escaped(chr(code)) for code in [*range(0x400), *range(0x2000, 0x2300)])
-    Path("r.bib").write_text(sources.bibtex(), "utf-8")
+    Path("r.bib").write_text("\n".join(bibtex), "utf-8")
     Path("main.tex").write_text(
         r"\documentclass{article}\usepackage[T1]{fontenc}\usepackage{lmodern,url}"
         rf"\begin{{document}}\raggedright {citations} "
@@ -99,21 +97,25 @@ def test_a_sweep_compiles_and_is_described(cli):
     run_experiment(config | {"sweep": sweep}, out="s", jobs=1)
     report(cli, "s")
     text = compiled("paper")
-    assert "on 2 datasets" in text and "repeated at 4 points" in text and "↑" in text
+    assert (
+        "on 2 datasets" in text
+        and "repeated at 4 points" in text
+        and "from the first point" in text
+    )
     assert Path("paper/figures/accuracy-sweep.pdf").exists()
 
 
 def test_quoted_scores_are_said_to_be_quoted_and_get_no_protocol(cli):
-    store_run("r", noisy_scores("abcdef", ["ours"]))
-    rows = "".join(f"{name},{70 + at},{80 - at}\n" for at, name in enumerate("abcdef"))
+    store_run("r", noisy_scores("abcdefg", ["ours"]))
+    rows = "".join(f"{name},{70 + at},{80 - at}\n" for at, name in enumerate("abcdefg"))
     Path("theirs.csv").write_text(f"dataset,old,older\n{rows}")
     for runs in (["r"], []):
         report(cli, *runs, "--scores", "theirs.csv")
         text = " ".join(Path("paper/methods.tex").read_text().split())
         assert "The scores of old and older are quoted" in text
-        assert "signed-rank test across datasets" in text and "$t$-test" not in text
+        assert "signed-rank test" in text and "t-test" not in text
         assert ("We evaluate 1 method " in text) == ("random splits" in text) == bool(runs)
-        assert "Cite the source" in Path("paper/warnings.txt").read_text()
+        assert "cite the source" in Path("paper/warnings.txt").read_text()
 
 
 @given(st.text("aZ/. \\%#&_{}^\n\r\0é赵"))

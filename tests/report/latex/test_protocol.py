@@ -41,26 +41,26 @@ def written(cli):
                 "For tree we use grid search over 3 settings, scored on 5 inner folds",
                 "For guess, nothing is searched",
                 "For tree, the decision threshold is chosen on inner folds",
-                "nadeau2003",
+                "bayle2020",
             ],
-            [" sample", "Holm", "Wilcoxon", "McNemar", "training labels", "one side"],
+            [" sample", "Holm", "Wilcoxon", "training labels", "one side"],
         ),
         (
             {"group": "day"},
             {"folds": 3, "trials": 2, "search": "random", "budget": 2},
-            ["3-fold", "repeated 2 times", "one day stay on one side", "2012} over 2 settings"],
+            ["3-fold", "repeated 2 times", "a group stay on one side", "2012} over 2 settings"],
             ["grid search", "held out"],
         ),
         (
             {"time": "day"},
             {"trials": 2},
-            [r"latest 20\% of the rows", "1 further split"],
+            [r"latest 20\% of the rows", "A further split"],
             ["random split"],
         ),
         (
             {"test_path": "rows.csv"},
             {"trials": 1, "max_rows": 50, "train_rows": 40, "label_noise": 0.1},
-            ["fixed set", "50 rows of the training file", "at most 40", r"10\% of the", "McNemar"],
+            ["fixed set", "50 rows of the training file", "at most 40", r"10\% of the"],
             ["nadeau2003"],
         ),
     ],
@@ -86,12 +86,12 @@ def test_runs_with_different_protocols_are_each_described(written):
     assert "For c on d, we draw 3 stratified" in text
 
 
-def test_the_papers_run_gets_its_grids_datasets_and_rank_tests(written):
+def test_the_papers_run_gets_its_grids_datasets_and_tests(written):
     text = written(shipped.PAPER_RESULTS / "table3-tuned")
-    assert all(key in text for key in ["holm1979", "friedman1937", "wilcoxon1945", "demsar2006"])
+    assert all(key in text for key in ["holm1979", "bayle2020", "grid search over 110 settings"])
     methods, datasets = (
         Path(f"report/tables/{n}.tex").read_text() for n in ("methods", "datasets")
     )
     assert r"C $\in$ \{2$^{-5}$, 2$^{-3}$, \dots{}, 2$^{15}$\}" in methods
     assert r"wine~\cite{dataset-wine} & 178 & 13 & 3 & 39.9 & 142 & 36" in datasets
-    assert Path("report/figures/accuracy-ranks.pdf").read_bytes().startswith(b"%PDF")
+    assert Path("report/figures/accuracy-differences.pdf").read_bytes().startswith(b"%PDF")

@@ -1,0 +1,123 @@
+"""Methods across datasets: each against the baseline, and their ranks."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations
+
+import numpy as np
+
+from clfbench.analysis.contrast import Contrast, judge
+from clfbench.analysis.entry import Entry
+from clfbench.analysis.pairs import AcrossDatasets
+from clfbench.analysis.runs.metric import StoredMetric
+from clfbench.analysis.stats import ranks
+from clfbench.analysis.stats.signed_rank import datasets_needed
+
+Rows = Mapping[str, Mapping[str, Entry]]
+
+
+@dataclass(frozen=True)
+class Across:
+    """One method against another, over the datasets that both have."""
+
+    contrast: Contrast
+    differences: dict[str, float]  # of their means, on each of those datasets
+
+    @property
+    def wins_ties_losses(self) -> tuple[int, int, int]:
+        signs = Counter(np.sign(self.contrast.metric.sign * d) for d in self.differences.values())
+        return signs[1], signs[0], signs[-1]
+
+
+def datasets_with(rows: Rows, methods: Sequence[str]) -> list[str]:
+    """Return the rows where all these methods can be compared. The same data count once."""
+    by_data: dict[str, str] = {}
+    for label, row in rows.items():
+        if all(method in row and row[method].comparable for method in methods):
+            by_data.setdefault(row[methods[0]].results.info.checksum or label, label)
+    return list(by_data.values())
+
+
+def judge_across(
+    rows: Rows, pairs: Sequence[tuple[str, str]], metric: StoredMetric, margin: float | None
+) -> dict[tuple[str, str], Across]:
+    """Judge each pair of methods that has a dataset in common."""
+    differences = {
+        (a, b): {
+            label: metric.sign * (rows[label][a].score.merit - rows[label][b].score.merit)
+            for label in datasets_with(rows, [a, b])
+        }
+        for a, b in pairs
+    }
+    asked = {k: AcrossDatasets(metric, [*each.values()]) for k, each in differences.items() if each}
+    return {
+        pair: Across(contrast, differences[pair])
+        for pair, contrast in judge(asked, margin).items()
+        if isinstance(contrast, Contrast)
+    }
+
+
+@dataclass(frozen=True, eq=False)
+class Ranking:
+    """The methods on the datasets where each has all its scores."""
+
+    rows: Rows
+    methods: list[str]
+    datasets: list[str]
+    metric: StoredMetric
+    margin: float | None
+    judged: dict[tuple[str, str], Across]  # the pairs with the baseline
+
+    @cached_property
+    def merits(self) -> np.ndarray:
+        return np.array(
+            [[self.rows[d][m].score.merit for m in self.methods] for d in self.datasets]
+        )
+
+    @property
+    def means(self) -> dict[str, float]:
+        means = self.metric.sign * self.merits.mean(axis=0)
+        return dict(zip(self.methods, means.tolist(), strict=True))
+
+    @cached_property
+    def mean_ranks(self) -> dict[str, float]:
+        return dict(zip(self.methods, ranks.mean_ranks(self.merits), strict=True))
+
+    @property
+    def can_reject(self) -> bool:
+        """Whether some pair could differ, on so many datasets."""
+        return len(self.methods) > 1 and len(self.datasets) >= datasets_needed(
+            len(self.methods) - 1
+        )
+
+    @cached_property
+    def pairs(self) -> dict[tuple[str, str], Contrast]:
+        """Every pair's contrast. Those with the baseline keep the verdict that the table gives.
+
+        A test on mean ranks, such as Nemenyi's, would judge two methods by the scores of the
+        others (Benavoli, Corani and Mangili, 2016).
+        """
+        every = combinations(self.methods, 2)
+        rest = [pair for pair in every if not {pair, pair[::-1]} & self.judged.keys()]
+        found = self.judged | judge_across(self.rows, rest, self.metric, self.margin)
+        return {pair: across.contrast for pair, across in found.items()}
+
+    @cached_property
+    def ahead(self) -> list[tuple[str, str]]:
+        """The better and the worse method of each pair that differs."""
+        order = {"better": 1, "worse": -1}
+        found = [(pair, order.get(each.verdict)) for pair, each in self.pairs.items()]
+        return [(a, b) if way == 1 else (b, a) for (a, b), way in found if way]
+
+    def differ(self, a: str, b: str) -> bool:
+        return (a, b) in self.ahead or (b, a) in self.ahead
+
+    def overall(self) -> tuple[str, float, float | None]:
+        """Return the test of whether any methods differ, its p, and Nemenyi's distance."""
+        if len(self.methods) == 2:
+            [only] = (contrast.difference for contrast in self.pairs.values())
+            return only.test.name, only.p, None
+        distance = ranks.critical_difference(len(self.methods), len(self.datasets))
+        return ranks.FRIEDMAN, ranks.friedman(self.merits), distance

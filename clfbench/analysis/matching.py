@@ -1,0 +1,71 @@
+"""Which new result stands for which old one, at the gate."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from itertools import takewhile
+from pathlib import Path
+
+from clfbench.analysis.runs.method_results import MethodResults, results_by_method
+from clfbench.config.point_names import point_identity
+from clfbench.store.results import Results
+from clfbench.store.sweep import values_of
+
+Match = tuple[MethodResults | None, MethodResults | None]  # the new and the old
+
+
+def by_point(
+    new: Sequence[Results], old: Sequence[Results], named: Collection[Path]
+) -> list[tuple[list[Results], list[Results], Results | None]]:
+    """Sort the new and the old runs by their swept values, each lot with one of its points.
+
+    So an old point that the new sweep lacks is missing, however well the other points do. Points
+    that are all `named` one by one are ordinary runs.
+    """
+    if not any(run.run.point and run.path not in named for run in (*new, *old)):
+        return [(list(new), list(old), None)]
+    lots: dict[str, tuple[list[Results], list[Results]]] = defaultdict(lambda: ([], []))
+    for side, runs in ((1, old), (0, new)):
+        for run in runs:
+            lots[point_identity(values_of(run))][side].append(run)
+    return [(after, before, (before or after)[0]) for after, before in lots.values()]
+
+
+def matches(new: Sequence[Results], old: Sequence[Results]) -> Iterator[Match]:
+    """Pair results by dataset and method name. One with no counterpart is paired with None."""
+    after, before = _by_name(new), _by_name(old)
+    for key, olds in before.items():
+        for results in olds:
+            yield from ((match, results) for match in _counterparts(results, olds, after[key]))
+    yield from ((each, None) for key, news in after.items() if key not in before for each in news)
+
+
+def _by_name(runs: Sequence[Results]) -> dict[tuple[str, str], list[MethodResults]]:
+    found = defaultdict(list)
+    for run in runs:
+        for key, results in results_by_method(run).items():
+            found[key].append(results)
+    return found
+
+
+def _counterparts(
+    old: MethodResults, olds: list[MethodResults], news: list[MethodResults]
+) -> list[MethodResults | None]:
+    """Return the new results to hold to `old`, with None if none of them stands for it.
+
+    Each goes with the old run that is most like its own. One that is as like several is held to
+    them all, and stands for none.
+    """
+    found: list[MethodResults | None] = []
+    replaced = False
+    for new in news:
+        likeness = [_likeness(new.run, other.run) for other in olds]
+        if _likeness(new.run, old.run) == max(likeness):
+            found.append(new)
+            replaced |= likeness.count(max(likeness)) == 1
+    return found if replaced else [None, *found]
+
+
+def _likeness(a: Results, b: Results) -> tuple[bool, int]:
+    """Say whether the runs have one name, and in how many folder names their paths end alike."""
+    alike = (x == y for x, y in zip(a.path.parts[::-1], b.path.parts[::-1], strict=False))
+    return a.run.name == b.run.name, sum(takewhile(bool, alike))

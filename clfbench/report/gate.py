@@ -1,0 +1,97 @@
+"""The table of `compare --against`."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any
+
+from clfbench.analysis.gate import FAILING, Change
+from clfbench.phrases import counted, listing
+from clfbench.report.document import Table, cells
+from clfbench.report.sections.score_records import contrast_fields
+from clfbench.report.wording import contrast_text, metric_text, score_text, signed_text
+
+_FAILURES = {
+    "worse": "is worse",
+    "past max-drop": "dropped by more than --max-drop",
+    "missing": "has gone missing",
+    "void": "is void",
+    "different": "is not the same",
+}
+
+
+def changes_table(changes: Sequence[Change], new: str, old: str) -> Table:
+    metrics = list(dict.fromkeys(change.metric for change in changes))
+    names = ["dataset", "method", "metric"] if metrics[1:] else ["dataset", "method"]
+    labelled = list(zip(_method_labels(changes), changes, strict=True))
+    rows = [
+        cells(
+            *[c.dataset, label, c.metric.name][: len(names)],
+            score_text(c.old, c.metric),
+            score_text(c.new, c.metric),
+            contrast_text(c.contrast) or (signed_text(c.moved, c.metric) if c.moved else ""),
+            c.status.upper() if c.status in FAILING else c.status,
+        )
+        for label, c in labelled
+    ]
+    places: dict[tuple[str, str], dict[str, None]] = defaultdict(dict)
+    for label, change in labelled:
+        for note in change.notes:
+            places[label, note][change.dataset] = None
+    return Table(
+        "changes",
+        f"{new} against {old}: {listing([metric_text(metric) for metric in metrics])}",
+        [*names, "old", "new", "change", "result"],
+        rows,
+        text_columns=(*range(len(names)), len(names) + 3),
+        notes=[f"On {listing([*where])}, {who} {what}." for (who, what), where in places.items()],
+        conclusion=_conclusion(labelled, name_metrics=len(metrics) > 1),
+        records=[_record(change) for change in changes],
+    )
+
+
+def _method_labels(changes: Sequence[Change]) -> list[str]:
+    """Name each method. Where a dataset has several results of it, add their runs' folders."""
+    olds, news = defaultdict(set), defaultdict(set)
+    for change in changes:
+        olds[change.dataset, change.method].add(change.old_run)
+        news[change.dataset, change.method].add(change.new_run)
+    labels = []
+    for change in changes:
+        key = change.dataset, change.method
+        several = len(olds[key]) > 1 or len(news[key]) > 1
+        run = change.new_run if change.new_run and len(news[key]) > 1 else change.old_run
+        labels.append(f"{change.method} ({run})" if several else change.method)
+    return labels
+
+
+def _conclusion(labelled: list[tuple[str, Change]], *, name_metrics: bool) -> str:
+    found = [
+        f"{label} on {c.dataset} {_FAILURES[c.status]}{f' in {c.metric}' if name_metrics else ''}"
+        for label, c in labelled
+        if c.status in FAILING
+    ]
+    if found:
+        return f"{counted(len(found), 'regression')}: {listing(found)}."
+    statuses = [change.status for _, change in labelled]
+    if "unjudged" in statuses:
+        return f"{counted(statuses.count('unjudged'), 'result')} could not be judged."
+    return f"No regression in {counted(len(statuses) - statuses.count('undefined'), 'result')}."
+
+
+def _record(change: Change) -> dict[str, Any]:
+    tested = contrast_fields(change.contrast)
+    return {
+        "dataset": change.dataset,
+        "method": change.method,
+        "metric": change.metric.name,
+        "old": change.old,
+        "new": change.new,
+        "change": change.moved,
+        **{key: tested[key] for key in ("test", "p", "p_holm")},
+        "result": change.status,
+        "regression": change.status in FAILING,
+        "note": "; ".join(change.notes) or None,
+        "old_run": change.old_run,
+        "new_run": change.new_run,
+        **{key: tested[key] for key in ("low", "high", "decision")},
+    }

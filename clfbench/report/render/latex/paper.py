@@ -1,0 +1,149 @@
+"""A document as a paper's folder: its setup, its results, their floats and its references."""
+
+import re
+import textwrap
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from importlib.resources import files
+
+from clfbench.notes import Note
+from clfbench.phrases import listing
+from clfbench.report.document import (
+    Block,
+    Document,
+    Figure,
+    Paragraph,
+    Prominence,
+    Table,
+    note_text,
+)
+from clfbench.report.figures.style import image_bytes
+from clfbench.report.references import Reference, with_citations, works
+from clfbench.report.render.latex.tables import labelled_table
+from clfbench.report.render.latex.text import beyond_pdflatex, escaped, slug
+from clfbench.report.render.latex.writing import MAIN
+from clfbench.user_text import printable
+
+WARNINGS = "warnings.txt"
+# Each text's paragraphs, by the prominence of the sections that make them up.
+_TEXTS: dict[str, list[list[Prominence]]] = {
+    "methods.tex": [["setup"]],
+    "results.tex": [["warning"], ["main", "answer"], ["detail"]],
+}
+
+
+@dataclass
+class Paper:
+    """Its files by their paths in the folder, and all that their author should know of."""
+
+    files: dict[str, bytes] = field(default_factory=dict)
+    notes: list[Note] = field(default_factory=list)
+    cited: dict[str, str] = field(default_factory=dict)  # BibTeX by key
+
+    def paragraph(self, blocks: Iterable[Block], prefix: str) -> str:
+        """Join the blocks' sentences, and place their floats after them."""
+        sentences, inputs = [], []
+        for block in blocks:
+            if isinstance(block, Note):
+                self.notes.append(block)
+                if block.voids:  # the rest are for the author alone
+                    sentences.append(rf"\textbf{{{escaped(note_text(block))}}}")
+            elif isinstance(block, Paragraph):
+                sentences.append(with_citations(block.text.replace("\n", " "), escaped, self._cite))
+            elif isinstance(block, Figure):
+                inputs.append(path := self._figure(block, f"{prefix} {block.name}"))
+                sentences.append(rf"Figure~\ref{{fig:{_stem(path)}}} shows {escaped(block.shows)}.")
+            elif isinstance(block, Table) and block.header:
+                inputs.append(path := self._table(block, f"{prefix} {block.label or block.name}"))
+                shows = escaped(block.shows or block.title.lower())
+                sentences.append(rf"Table~\ref{{tab:{_stem(path)}}} gives {shows}.")
+        lines = textwrap.wrap(
+            " ".join(sentences), 100, break_long_words=False, break_on_hyphens=False
+        )
+        return "\n".join([*lines, "", *(rf"\input{{\clfbenchdir {path}}}" for path in inputs), ""])
+
+    def _cite(self, key: str) -> str:
+        self.cited[key] = works()[key]
+        return rf"~\cite{{{key}}}"
+
+    def _table(self, table: Table, name: str) -> str:
+        path = self._unused("tables", name)
+        self.cited |= {source.key: dataset_bibtex(source) for source in table.sources if source}
+        self.files[f"{path}.tex"] = labelled_table(table, f"tab:{_stem(path)}").encode()
+        return path
+
+    def _figure(self, figure: Figure, name: str) -> str:
+        path, caption = self._unused("figures", name), escaped(f"{figure.title}. {figure.caption}")
+        lines = [
+            r"\begin{figure}[htbp]",
+            r"\centering",
+            rf"\fitwidth{{\includegraphics{{\clfbenchdir {path}.pdf}}}}",
+            rf"\caption{{{caption}\label{{fig:{_stem(path)}}}}}",
+            r"\end{figure}",
+        ]
+        self.files[f"{path}.pdf"] = image_bytes(figure.drawing, "pdf")
+        self.files[f"{path}.tex"] = "\n".join([*lines, ""]).encode()
+        return path
+
+    def _unused(self, folder: str, name: str) -> str:
+        first = f"{folder}/{slug(name) or 'table'}"
+        paths = (f"{first}-{n}" if n > 1 else first for n in range(1, len(self.files) + 2))
+        return next(path for path in paths if f"{path}.tex" not in self.files)
+
+
+def render_paper(document: Document) -> Paper:
+    paper, several = Paper(), len({part.runs for part in document}) > 1
+    for name, paragraphs in _TEXTS.items():
+        pieces, heading = [], None
+        for part in document:
+            if several and part.runs != heading:
+                pieces.append(rf"\subsection{{{escaped(heading := part.runs)}}}" + "\n")
+            for ranks in paragraphs:
+                blocks = [block for section in part.in_order(*ranks) for block in section.blocks]
+                pieces.append(paper.paragraph(blocks, part.runs if several else ""))
+        paper.files[name] = "\n".join(piece for piece in pieces if piece.strip()).encode()
+    paper.files[MAIN] = _template(MAIN).encode()
+    paper.files["references.bib"] = "\n".join(paper.cited[k] for k in sorted(paper.cited)).encode()
+    paper.files["preamble.tex"] = _preamble(paper).encode()
+    paper.notes = list(dict.fromkeys(paper.notes))
+    lines = [printable(note_text(note)) for note in paper.notes] or ["No warnings."]
+    paper.files[WARNINGS] = "\n".join([*lines, ""]).encode()
+    return paper
+
+
+def dataset_bibtex(source: Reference) -> str:
+    donors, has_title, publisher = source.citation.partition(f". {source.title}. ")
+    fields = {"key": escaped(source.title), "title": f"{{{escaped(source.title)}}}"}
+    if has_title:
+        names = re.split(", | and ", escaped(donors))
+        are_people = all("." in name for name in names)
+        fields["author"] = " and ".join(names) if are_people else f"{{{escaped(donors)}}}"
+    fields["howpublished"] = escaped((publisher or source.citation).rstrip("."))
+    if source.doi:
+        fields["note"] = rf"\url{{https://doi.org/{source.doi}}}"
+    lines = "".join(f"  {name} = {{{value}}},\n" for name, value in fields.items())
+    return f"@misc{{{source.key},\n{lines}}}\n"
+
+
+def _stem(path: str) -> str:
+    return path.partition("/")[2]
+
+
+def _preamble(paper: Paper) -> str:
+    """Write the preamble, with a stand-in for each character at which pdfLaTeX would stop."""
+    sources = (text.decode() for name, text in paper.files.items() if not name.endswith(".pdf"))
+    if not (lacking := beyond_pdflatex("\n".join(sources))):
+        return _template("preamble.tex")
+    sentence = (
+        f"pdfLaTeX cannot print {listing(lacking)}, and shows the code point instead. Use other "
+        "names, or compile with XeLaTeX or LuaLaTeX and a font that has these characters"
+    )
+    paper.notes.append(Note("characters", "", sentence, "notice"))
+    codes = (f"{ord(char):04X}" for char in lacking)
+    stand_ins = [rf"\DeclareUnicodeCharacter{{{code}}}{{{{[U+{code}]}}}}" for code in codes]
+    lines = [r"\ifdefined\DeclareUnicodeCharacter", *stand_ins, r"\fi", ""]
+    return _template("preamble.tex") + "\n".join(lines)
+
+
+def _template(name: str) -> str:
+    return files(__package__).joinpath(name).read_text("utf-8")

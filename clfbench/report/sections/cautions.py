@@ -1,0 +1,56 @@
+"""The notes that void or may change the answer."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from clfbench.analysis.mistakes import segment_scores
+from clfbench.notes import Note
+from clfbench.phrases import listing
+from clfbench.report.document import Block
+from clfbench.report.sections.contract import View, section
+from clfbench.report.wording import interval_text, score_phrase
+
+_MOST_APART = 3  # more notes of one kind are summed up
+
+
+@section("Warnings", "warning")
+def build(view: View) -> Iterator[Block]:
+    told = {note.sentence for note in view.told}
+    notes = [*view.comparison.notes, *_weak_segments(view)]
+    notes += (n for each in view.other_metrics for n in each.notes if n.kind == "missing")
+    shown = (n for n in notes if n.voids or (n.weight == "notice" and n.sentence not in told))
+    by_kind = defaultdict(list)
+    for note in joined(shown):
+        by_kind[note.kind, note.weight].append(note)
+    for first, *others in by_kind.values():
+        if len(others) < _MOST_APART or view.audience != "brief":
+            yield from (first, *others)
+        else:
+            where = listing(list(dict.fromkeys(note.subject for note in others)), 3)
+            more = f"--verbose has {len(others)} more like this{f', on {where}' if where else ''}"
+            yield replace(first, sentence=f"{first.sentence.rstrip('.')}. {more}")
+
+
+def joined(notes: Iterable[Note]) -> list[Note]:
+    """Join the notes that say the same of several subjects."""
+    subjects: dict[Note, dict[str, None]] = defaultdict(dict)
+    for note in notes:
+        subjects[replace(note, subject="")][note.subject] = None
+    return [replace(note, subject=listing([*names], 10)) for note, names in subjects.items()]
+
+
+def _weak_segments(view: View) -> Iterator[Note]:
+    for label, row in view.fitted.items():
+        if not next(iter(row.values())).source.get("segments"):
+            continue
+        method, lineup = view.leader(label), view.comparison.lineup
+        for each in segment_scores(row[method], list(map(lineup.metric, lineup.metrics))):
+            if each.is_weak:
+                score, overall = (score_phrase(x, each.metric) for x in (each.score, each.overall))
+                sentence = (
+                    f"where {each.column} is {each.value}, the {each.metric} of {method} is "
+                    f"{score} ({interval_text(each.interval, each.metric)}), against {overall} "
+                    "overall"
+                )
+                yield Note("segment", label, sentence, "notice")

@@ -1,0 +1,59 @@
+"""Each class's precision and recall, and the confusion matrices."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from clfbench.analysis.mistakes import confusion_matrix, precision_and_recall
+from clfbench.analysis.runs.lineup import LineupRow
+from clfbench.analysis.runs.method_results import MethodResults
+from clfbench.report.document import Block, Cell, Table, cells
+from clfbench.report.sections.contract import View, section
+
+_MOST_CLASSES, _MOST_IN_A_MATRIX = 100, 30
+
+
+@section("Classes", "detail", not_for=["paper"])
+def build(view: View) -> Iterator[Block]:
+    for label, every in view.fitted.items():
+        if not (row := {method: each for method, each in every.items() if each.predictions}):
+            continue
+        yield _class_table(label, row)
+        # Every method's matrix would make a page of many datasets large, and a terminal long.
+        has_room = view.audience == "page" and len(view.fitted) == 1
+        for method in row if has_room else row.keys() & {view.leader(label)}:
+            if len(row[method].info.classes) <= _MOST_IN_A_MATRIX:
+                yield _confusions(f"{label}: confusions of {method}", row[method])
+
+
+def _class_table(label: str, row: LineupRow) -> Table:
+    info, scores = next(iter(row.values())).info, list(map(precision_and_recall, row.values()))
+    shown = np.sort(np.argsort(np.negative(info.class_counts), kind="stable")[:_MOST_CLASSES])
+    rows = [
+        cells(
+            info.classes[at],
+            f"{info.class_counts[at]:,}",
+            *(
+                f"{_percent(precision[at])} / {_percent(recall[at])}"
+                for precision, recall in scores
+            ),
+        )
+        for at in shown
+    ]
+    cut = f"These are the {len(shown)} commonest of {len(info.classes):,} classes."
+    title = f"{label}: precision / recall of each class (%), over all splits"
+    notes = [cut] if len(shown) < len(info.classes) else []
+    return Table("classes", title, ["class", "rows", *row], rows, notes=notes)
+
+
+def _percent(share: float) -> str:
+    return "–" if np.isnan(share) else f"{100 * share:.1f}"
+
+
+def _confusions(title: str, results: MethodResults) -> Table:
+    classes = results.info.classes
+    rows = [
+        [Cell(name), *(Cell(str(count), share=count / (sum(line) or 1)) for count in line)]
+        for name, line in zip(classes, confusion_matrix(results).tolist(), strict=True)
+    ]
+    return Table("confusion", title, ["actual \\ predicted", *classes], rows)

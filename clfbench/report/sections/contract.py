@@ -1,0 +1,91 @@
+"""What a section is given, and what it says of itself."""
+
+from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+from clfbench.analysis.comparison import Comparison, compare
+from clfbench.analysis.recommendation import Recommendation, recommend
+from clfbench.analysis.runs.lineup import LineupRow
+from clfbench.analysis.runs.metric import SECONDS, StoredMetric
+from clfbench.notes import Note
+from clfbench.report.document import Block, Prominence
+
+# A command's default output, that of --verbose, the HTML report, and a paper's experiments.
+Audience = Literal["brief", "verbose", "page", "paper"]
+
+
+@dataclass(frozen=True)
+class View:
+    comparison: Comparison
+    audience: Audience
+    asked: Sequence[StoredMetric]  # the metrics in which these runs get a part
+    whole: bool  # whether to add what `compare` leaves out: advice, checks and other metrics
+    told: Collection[Note]  # what the command has printed already
+
+    @property
+    def is_first(self) -> bool:
+        """Whether it is the first part on its runs, which has what holds in every metric."""
+        return self.comparison.metric == self.asked[0]
+
+    @property
+    def draws(self) -> bool:
+        return self.audience in ("page", "paper")
+
+    @cached_property
+    def other_metrics(self) -> list[Comparison]:
+        """The stored metrics that were not asked for, without tests."""
+        lineup, asked = self.comparison.lineup.without_quoted(), [m.name for m in self.asked]
+        names = [name for name in lineup.metrics if name not in asked]
+        wanted = names if self.whole and self.is_first and lineup.methods else []
+        return [compare(lineup, name, self.comparison.baseline, tested=False) for name in wanted]
+
+    @cached_property
+    def advice(self) -> Recommendation | None:
+        """There is one for a single dataset. A sweep's point is one of many, and gets none."""
+        lineup = self.comparison.lineup
+        is_plain = not (lineup.quoted or any(run.run.point for run in lineup.runs))
+        wanted = self.whole and self.is_first and self.comparison.metric != SECONDS
+        if wanted and is_plain and lineup.only_dataset:
+            return recommend(self.comparison, lineup.only_dataset)
+        return None
+
+    @property
+    def fitted(self) -> dict[str, LineupRow]:
+        """By dataset, the methods that have finished trials. A sweep has too many to detail."""
+        lineup = self.comparison.lineup
+        rows = {} if lineup.points or not self.is_first else lineup.without_quoted().rows
+        found = {label: {m: r for m, r in row.items() if r.finished} for label, row in rows.items()}
+        return {label: row for label, row in found.items() if row}
+
+    def leader(self, label: str) -> str:
+        """Name the recommended method of a row of `fitted`, or else the one with the best mean."""
+        if self.advice and self.advice.method:
+            return self.advice.method
+        entries = self.comparison.rows[label]
+        return max(
+            self.fitted[label], key=lambda m: (entries[m].comparable, entries[m].score.merit)
+        )
+
+
+@dataclass(frozen=True)
+class SectionKind:
+    title: str
+    prominence: Callable[[View], Prominence]
+    not_for: Collection[Audience]
+    blocks: Callable[[View], Iterable[Block]]
+
+    def applies(self, view: View) -> bool:
+        is_detail = self.prominence(view) in ("detail", "setup")
+        return view.audience not in self.not_for and not (is_detail and view.audience == "brief")
+
+
+def section(
+    title: str,
+    prominence: Prominence | Callable[[View], Prominence],
+    not_for: Collection[Audience] = (),
+) -> Callable[[Callable[[View], Iterable[Block]]], SectionKind]:
+    """Declare a function that yields a section's blocks, or none where it has nothing to say."""
+    rank = prominence if callable(prominence) else lambda _: prominence
+    return lambda blocks: SectionKind(title, rank, not_for, blocks)

@@ -1,0 +1,68 @@
+"""The numbers behind the verdicts: each difference, its p, and each method's own interval."""
+
+from collections.abc import Iterator
+
+from clfbench.analysis.comparison import Comparison
+from clfbench.analysis.contrast import Contrast
+from clfbench.report.document import Block, Table, cells
+from clfbench.report.sections.contract import View, section
+from clfbench.report.wording import (
+    contrast_text,
+    interval_text,
+    metric_text,
+    p_text,
+    remedy_text,
+    score_text,
+)
+
+
+@section("Statistics", "detail")
+def build(view: View) -> Iterator[Block]:
+    comparison, metric = view.comparison, view.comparison.metric
+    across, of_methods, of_points, own = [], [], [], []
+    for method, found in comparison.across.items():
+        tally = "/".join(map(str, found.wins_ties_losses))
+        across.append({"method": method, "win/tie/loss": tally} | _tested(found.contrast))
+    for label, method, entry in comparison.entries():
+        place = {"dataset": "" if comparison.lineup.only_dataset else label, "method": method}
+        if entry.contrast:
+            needs = (
+                ""
+                if view.audience == "paper"
+                else remedy_text(entry.contrast.remedy, entry.results)
+            )
+            of_methods.append(place | _tested(entry.contrast) | {"to settle it": needs})
+        if isinstance(entry.against_first_point, Contrast):
+            of_points.append(place | _tested(entry.against_first_point))
+        if view.audience != "paper" and entry.interval:
+            mean, ends = score_text(entry.score.mean, metric), interval_text(entry.interval, metric)
+            own.append(place | {"mean": mean, "95% interval": ends})
+    from_baseline = f"from {comparison.baseline}"
+    yield from _table(comparison, "typical", f"typical difference {from_baseline}", across)
+    yield from _table(comparison, "differences", f"difference {from_baseline}", of_methods)
+    yield from _table(comparison, "effects", "difference from the first point", of_points)
+    yield from _table(comparison, "intervals", "own score", own)
+
+
+def _tested(contrast: Contrast) -> dict[str, str]:
+    texts = contrast_text(contrast), p_text(contrast.p_holm), contrast.verdict
+    return dict(zip(("difference", "p (Holm)", "verdict"), texts, strict=True))
+
+
+def _table(
+    comparison: Comparison, name: str, what: str, rows: list[dict[str, str]]
+) -> Iterator[Table]:
+    """Yield a table of the columns that are not empty. The records of the scores hold the same."""
+    if rows:
+        header = [key for key in rows[0] if any(row[key] for row in rows)]
+        words = ("dataset", "method", "verdict", "to settle it")
+        yield Table(
+            name,
+            f"Each method's {what}, in {metric_text(comparison.metric)}",
+            header,
+            [cells(*(row[key] for key in header)) for row in rows],
+            text_columns=[at for at, key in enumerate(header) if key in words],
+            shows=f"each method's {what}",
+            label=f"{comparison.metric} {name}",
+            records=(),
+        )

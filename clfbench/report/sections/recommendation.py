@@ -1,0 +1,101 @@
+"""Which method to use, what to expect of it, and the command that trains it."""
+
+import re
+import shlex
+from collections.abc import Iterator
+
+from clfbench.analysis.comparison import Comparison
+from clfbench.analysis.recommendation import Recommendation
+from clfbench.analysis.runs.method_results import MethodResults
+from clfbench.report.document import Block, Code, Paragraph, Table
+from clfbench.report.sections.contract import View, section
+from clfbench.report.wording import interval_text, score_phrase, size_text
+
+_NEW_ROWS = {"same_rows": "rows like the test file's", "forward": "periods like those tested"}
+
+
+@section("Recommendation", "answer", not_for=["paper"])
+def build(view: View) -> Iterator[Block]:
+    if (advice := view.advice) is None:
+        return
+    comparison, command = view.comparison, None
+    if advice.method is None:
+        title = f"No recommendation for {advice.dataset}"
+        text = f"No recommendation. {_refusal(comparison, advice)}"
+    else:
+        title = f"Recommendation for {advice.dataset}: use {advice.method}"
+        text = f"Use {advice.method}{_why(comparison, advice)}. {_expectation(comparison, advice)}"
+        command = fit_command(comparison.rows[advice.dataset][advice.method].results)
+    yield Paragraph(text)
+    if command:
+        yield Code(command)
+    low, high = advice.interval or (None, None)
+    record = {
+        "dataset": advice.dataset,
+        "metric": comparison.metric.name,
+        "recommended": advice.method,
+        "reason": advice.refusal or ("quicker" if advice.speedup else "best"),
+        "expected": advice.expected,
+        "expected_low": low,
+        "expected_high": high,
+        "corrected": None if advice.expected is None else not advice.uncorrected,
+        "command": command,
+    }
+    yield Table("recommendation", title, notes=[text], records=[record])
+
+
+def fit_command(results: MethodResults) -> str:
+    """Write the command for a POSIX shell, in the folder where the run was started."""
+    run = results.run.run
+    config = run.config_path or "CONFIG"
+    words = ["clfbench", "fit", f"./{config}" if config.startswith("-") else config]
+    words += [word for assignment in run.config_overrides for word in ("--set", assignment)]
+    words += ["--dataset", results.dataset] if len(run.datasets) > 1 else []
+    stem = re.sub(r"[^\w-]+", "-", f"{run.name}-{results.method}")[:60].strip("-") or "model"
+    return shlex.join([*words, "--method", results.method, "--model", f"{stem}.skops"])
+
+
+def _why(comparison: Comparison, advice: Recommendation) -> str:
+    if not advice.speedup:
+        return ""
+    margin = size_text(comparison.margin or 0, comparison.metric, exact=True)
+    times = f"{float(f'{advice.speedup:.2g}'):,.0f}"
+    return f": its mean is within {margin} of {advice.best}'s, and it is {times} times as quick"
+
+
+def _expectation(comparison: Comparison, advice: Recommendation) -> str:
+    metric = comparison.metric
+    entry = comparison.rows[advice.dataset][advice.method or advice.best or ""]
+    if advice.expected is None:
+        return f"No {metric} can be promised, as some classes were never tested."
+    score = score_phrase(advice.expected, metric)
+    score = score if metric.name == "accuracy" else f"{metric} of {score}"
+    ends = f" ({interval_text(advice.interval, metric)})" if advice.interval else ""
+    pooled = ", over all the classes" if entry.leaves_classes_out else ""
+    rows = _NEW_ROWS.get(entry.results.info.dependence, "new rows")
+    text = f"On {rows}, expect {score}{ends}{pooled}."
+    if advice.uncorrected:
+        text += f" That does not allow for picking the best method: {advice.uncorrected}."
+    return text
+
+
+def _refusal(comparison: Comparison, advice: Recommendation) -> str:
+    metric = comparison.metric
+    if advice.best is None:
+        return {
+            "interrupted": "The run has not ended.",
+            "no_scores": f"No method has all its scores in {metric}.",
+        }.get(advice.refusal or "", "No choice should rest on these scores while a warning stands.")
+    entry = comparison.rows[advice.dataset][advice.best]
+    is_majority = advice.chance == entry.score.majority
+    rival = "always answering the majority class" if is_majority else "guessing"
+    counts = entry.results.info.class_counts
+    is_hidden = metric.name == "accuracy" and max(counts) > 2 * min(counts)
+    remedy = "More rows, or columns that say more about the label, could change that."
+    if is_hidden or (metric.is_fraction and advice.chance == 1):
+        remedy = (
+            f"Here {metric} can hide what a method has learned: put roc_auc or balanced_accuracy "
+            "first in `metrics`."
+        )
+    chance = score_phrase(advice.chance, metric)
+    return f"No method is shown to beat {rival}, which gives {chance}. {remedy}"

@@ -1,0 +1,176 @@
+"""The main table: methods by metrics on one dataset, and else datasets by methods."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
+
+from clfbench.analysis.comparison import Comparison
+from clfbench.analysis.entry import Entry
+from clfbench.analysis.runs.lineup import Lineup
+from clfbench.analysis.runs.metric import DECIMALS, SECONDS
+from clfbench.config.point_names import short_keys, value_text
+from clfbench.report.document import Block, Cell, Row, Table, cells
+from clfbench.report.sections.conclusion import conclusion
+from clfbench.report.sections.contract import View, section
+from clfbench.report.sections.score_records import score_records, score_summary
+from clfbench.report.wording import PARTIAL, contrast_text, metric_text, score_cell, score_text
+from clfbench.store.sweep import values_of
+
+_MARKS = {"better": "+", "worse": "-", "equal": "=", "undecided": ""}
+_AT_MAJORITY = "!"
+_SPLITS = {"overlapping": "trials", "same_rows": "seeds on a fixed split", "forward": "windows"}
+
+
+@section("Scores", "main")
+def build(view: View) -> Iterator[Block]:
+    comparison, others = view.comparison, view.other_metrics
+    if dataset := comparison.lineup.only_dataset:
+        table, others = _methods_by_metrics(dataset, comparison, others), []
+    else:
+        table = datasets_by_methods(comparison)
+    is_paper = view.audience == "paper"
+    yield replace(table, title=caption(comparison)) if is_paper else table
+    if not comparison.lineup.points:  # programs get every metric, and readers in `other_metrics`
+        yield from (replace(datasets_by_methods(each), header=()) for each in others)
+
+
+def datasets_by_methods(comparison: Comparison) -> Table:
+    """Give each dataset a row. A sweep has one more column for each of its keys."""
+    lineup, metric = comparison.lineup, comparison.metric
+    names, labels = row_names(lineup)
+    rows = [
+        [
+            *cells(*labels[label]),
+            *(_marked_cell(row.get(method)) for method in lineup.methods),
+            Cell(score_text(comparison.majority(label), metric)),
+        ]
+        for label, row in comparison.rows.items()
+    ]
+    rows += [cells(name, *["no data"] * len(lineup.methods), "") for name in lineup.unavailable]
+    header = [*names, *lineup.methods, "majority"]
+    width = len(header) if any(row[-1].text for row in rows) else len(header) - 1
+    on = "" if "dataset" in names else f" on {next(iter(lineup.points))}"
+    return Table(
+        "sweep" if lineup.points else "scores",
+        f"{lineup.name}{on}: {what_is_scored(comparison)}",
+        header[:width],
+        [row[:width] for row in rows],
+        [row[:width] for row in _footer(comparison)],
+        text_columns=range(len(names)),
+        legend=legend(comparison.baseline),
+        shows=f"each method's {metric}",
+        label=metric.name,
+        records=lambda: score_records(comparison),
+        summary=lambda: score_summary(comparison) | {"conclusion": conclusion(comparison) or None},
+    )
+
+
+def row_names(lineup: Lineup) -> tuple[list[str], dict[str, list[str]]]:
+    """Return the headings of the columns that name a row, and each row's texts under them."""
+    if not lineup.points:
+        return ["dataset"], {label: [label] for label in lineup.rows}
+    start = 0 if len(lineup.points) > 1 else 1
+    texts = {
+        label: [dataset, *map(value_text, values_of(point).values())][start:]
+        for dataset, by_point in lineup.points.items()
+        for point, label in by_point.items()
+    }
+    return ["dataset", *short_keys(values_of(lineup.runs[0])).values()][start:], texts
+
+
+def _methods_by_metrics(dataset: str, main: Comparison, others: Sequence[Comparison]) -> Table:
+    methods, entries = main.lineup.methods, main.rows[dataset]
+    columns = [("method", cells(*methods, "majority class"))]
+    for each in (main, *others):
+        scores = [_cell(each.rows[dataset].get(m), warn=each is main) for m in methods]
+        majority = Cell(score_text(each.majority(dataset), each.metric))
+        columns.append((metric_text(each.metric), [*scores, majority]))
+    contrasts = [entries[m].contrast if m in entries else None for m in methods]
+    words = [0]
+    if any(contrasts):
+        at = len(columns) if len(others) < 2 else 2  # a wide table is cut after the verdict
+        columns[at:at] = [
+            (f"against {main.baseline}", cells(*map(contrast_text, contrasts), "")),
+            ("verdict", cells(*(each.verdict if each else "" for each in contrasts), "")),
+        ]
+        words.append(at + 1)
+    *rows, last = zip(*(column for _, column in columns), strict=True)
+    table = datasets_by_methods(main)
+    return replace(
+        table,
+        title=f"{dataset}: {_protocol(main.lineup)}",
+        header=[name for name, _ in columns],
+        rows=rows,
+        footer=[last] if any(cell.text for cell in last[1:]) else [],
+        text_columns=words,
+        records=lambda: [record for each in (main, *others) for record in score_records(each)],
+    )
+
+
+def _cell(entry: Entry | None, *, warn: bool = True) -> Cell:
+    if entry is None:
+        return Cell("not run")
+    cell = score_cell(entry.score)
+    mark = _AT_MAJORITY if warn and entry.learned_nothing else ""
+    return replace(cell, marks=mark + cell.marks, best=entry.best)
+
+
+def _marked_cell(entry: Entry | None) -> Cell:
+    cell = _cell(entry)
+    mark = _MARKS[entry.contrast.verdict] if entry and entry.contrast else ""
+    return replace(cell, marks=mark + cell.marks)
+
+
+def legend(baseline: str) -> dict[str, str]:
+    return {
+        _MARKS["better"]: f"better than {baseline}",
+        _MARKS["worse"]: f"worse than {baseline}",
+        _MARKS["equal"]: f"equal to {baseline}",
+        _AT_MAJORITY: "no better than the majority class",
+        PARTIAL: "some splits have no score",
+    }
+
+
+def what_is_scored(comparison: Comparison) -> str:
+    """Write "accuracy (%), mean ± sd of 5 trials"."""
+    return f"{metric_text(comparison.metric)}, {_protocol(comparison.lineup)}"
+
+
+def caption(comparison: Comparison) -> str:
+    """Write a paper's caption for a table of scores."""
+    what = "Running time in" if comparison.metric == SECONDS else "Test"
+    return f"{what} {what_is_scored(comparison)}"
+
+
+def _protocol(lineup: Lineup) -> str:
+    if not lineup.runs:
+        return "as quoted"
+    stored = [each for row in lineup.without_quoted().rows.values() for each in row.values()]
+    found = {
+        (
+            len(each.trials),
+            "folds" if any(fold for _, fold in each.trials) else each.info.dependence,
+        )
+        for each in stored
+    }
+    if len(found) != 1:
+        return "mean ± sd"
+    count, kind = found.pop()
+    return "on one split" if count == 1 else f"mean ± sd of {count} {_SPLITS.get(kind, kind)}"
+
+
+def _footer(comparison: Comparison) -> Iterator[Row]:
+    methods, metric = comparison.lineup.methods, comparison.metric
+
+    def row(label: str, values: Mapping[str, float], sign: int, text: Callable) -> Row:
+        merits = {method: round(sign * value, DECIMALS) for method, value in values.items()}
+        top = max(merits.values()) if len(merits) > 1 else None
+        found = {m: Cell(text(value), best=merits[m] == top) for m, value in values.items()}
+        return [Cell(label), *(found.get(method, Cell("")) for method in methods), Cell("")]
+
+    if ranking := comparison.ranking:
+        yield row("mean", ranking.means, metric.sign, lambda mean: score_text(mean, metric))
+        if len(ranking.methods) > 1:
+            yield row("mean rank", ranking.mean_ranks, -1, "{:.2f}".format)
+    across = {method: found.contrast for method, found in comparison.across.items()}
+    if any(contrast.is_bounded for contrast in across.values()):
+        yield cells("verdict", *(across[m].verdict if m in across else "" for m in methods), "")

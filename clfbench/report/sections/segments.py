@@ -1,0 +1,51 @@
+"""The leading method's scores for each value of a dataset's `segments`."""
+
+from collections.abc import Iterator
+from itertools import groupby
+
+from clfbench.analysis.mistakes import SegmentScore, segment_scores
+from clfbench.report.document import Block, Cell, Table, cells
+from clfbench.report.sections.contract import View, section
+from clfbench.report.wording import interval_text, metric_text, score_text
+
+_WEAK = "-"
+
+
+@section("Segments", "main")
+def build(view: View) -> Iterator[Block]:
+    lineup = view.comparison.lineup
+    for label, row in view.fitted.items():
+        if not next(iter(row.values())).source.get("segments"):
+            continue
+        method = view.leader(label)
+        if not (scores := segment_scores(row[method], list(map(lineup.metric, lineup.metrics)))):
+            continue
+        by_value = groupby(scores, lambda each: (each.column, each.value, f"{each.n_rows:,}"))
+        yield Table(
+            "segments",
+            f"{label}: {method} by segment, with 95% intervals",
+            [
+                "column",
+                "value",
+                "rows",
+                *dict.fromkeys(metric_text(each.metric) for each in scores),
+            ],
+            [[*cells(*place), *map(_cell, own)] for place, own in by_value],
+            text_columns=(0, 1),
+            legend={_WEAK: "worse than on all rows"},
+            shows=f"the scores of {method} in each segment",
+            records=[{"dataset": label, "method": method} | _record(each) for each in scores],
+        )
+
+
+def _cell(found: SegmentScore) -> Cell:
+    ends = f" ({interval_text(found.interval, found.metric)})" if found.interval else ""
+    text = score_text(found.score, found.metric) or "–"
+    return Cell(text + ends, marks=_WEAK if found.is_weak else "")
+
+
+def _record(found: SegmentScore) -> dict:
+    low, high = found.interval or (None, None)
+    place = {"column": found.column, "value": found.value, "n_rows": found.n_rows}
+    score = {"metric": found.metric.name, "mean": found.score, "mean_low": low, "mean_high": high}
+    return place | score | {"weak": found.is_weak}

@@ -1,0 +1,112 @@
+"""The tables that say what was run: the datasets, and each method's settings and search space."""
+
+import math
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import Any
+
+from clfbench.analysis.runs.lineup import Lineup
+from clfbench.analysis.runs.method_results import MethodResults
+from clfbench.analysis.runs.settings import searched
+from clfbench.config.method import is_tuned
+from clfbench.config.suites import card_names
+from clfbench.data.cards import load_card
+from clfbench.report.document import Table, cells
+from clfbench.report.references import Reference
+from clfbench.report.wording import span
+
+_SHORT_LIST = 4  # a longer geometric series is given by its first two values and its last
+_RAISED = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
+
+
+def datasets_table(lineup: Lineup) -> Table:
+    firsts = {label: next(iter(row.values())) for label, row in lineup.rows.items() if row}
+    rows = []
+    for label, results in firsts.items():
+        info, total = results.info, sum(results.info.class_counts)
+        sizes = (f"{n:,}" for n in (total, len(info.feature_names), len(info.classes)))
+        splits = (span([t[n] for t in results.trials.values()]) for n in ("n_train", "n_test"))
+        rows.append(cells(label, *sizes, f"{100 * max(info.class_counts) / total:.1f}", *splits))
+    return Table(
+        "datasets",
+        "The datasets, and the rows in each split",
+        ["dataset", "rows", "features", "classes", "largest class (%)", "train", "test"],
+        rows,
+        shows="the size of each dataset",
+        sources=list(map(_source, firsts.values())),
+    )
+
+
+def _source(results: MethodResults) -> Reference | None:
+    """Return a public dataset's source. A file that only has a card's name is not that dataset."""
+    if not results.source or "path" in results.source or results.dataset not in card_names():
+        return None
+    card = load_card(results.dataset)
+    return Reference(f"dataset-{card.name}", card.title, card.citation, card.doi)
+
+
+def methods_table(lineup: Lineup) -> Table:
+    rows = []
+    for method in lineup.methods:
+        for results in list(lineup.column(method).values())[:1]:
+            parts = enumerate(_method_rows(results.settings))
+            rows += [cells("" if at else method, *part) for at, part in parts]
+    header = ["method", "component", "fixed", "searched"]
+    kept = [at for at in range(len(header)) if at < 2 or any(row[at].text for row in rows)]
+    return Table(
+        "methods",
+        "The methods: their steps in order, and their search spaces",
+        [header[at] for at in kept],
+        [[row[at] for at in kept] for row in rows],
+        text_columns=range(len(kept)),
+        shows="each method's settings",
+    )
+
+
+def _method_rows(settings: dict[str, Any]) -> Iterator[tuple[str, str, str]]:
+    for part in filter(None, [*settings["preprocess"], settings["kernel"], settings["classifier"]]):
+        name = part["name"].rpartition(".")[2]
+        name = f"{name} kernel" if part is settings["kernel"] else name
+        spaces = (f"{path} {_space_text(values)}" for path, values in searched(part))
+        yield name, _arguments(part), "; ".join(spaces)
+    if (threshold := settings.get("threshold")) == "tune":
+        yield "threshold", "", "for the first metric"
+    elif isinstance(threshold, dict):
+        yield "threshold", "", f"for {_arguments(threshold)}"
+    elif threshold is not None:
+        yield "threshold", _value_text(threshold), ""
+
+
+def _arguments(params: dict[str, Any]) -> str:
+    given = {k: v for k, v in params.items() if k != "name" and v is not None and not is_tuned(v)}
+    return ", ".join(f"{key}={_value_text(value)}" for key, value in given.items())
+
+
+def _value_text(value: Any) -> str:
+    if is_tuned(value):
+        return "searched"
+    if isinstance(value, dict):
+        name = str(value.get("name", "")).rpartition(".")[2]
+        return f"{name}({_arguments(value)})"
+    if isinstance(value, list):
+        return f"[{', '.join(map(_value_text, value))}]"
+    return str(value).removesuffix(".0") if isinstance(value, float) else str(value)
+
+
+def _space_text(values: Any) -> str:
+    if isinstance(values, dict):
+        ends = f"from {_value_text(values['from'])} to {_value_text(values['to'])}"
+        return f"{ends} on a log scale" if values.get("log") else ends
+    return f"∈ {{{', '.join(_as_powers(values) or map(_value_text, values))}}}"
+
+
+def _as_powers(values: Sequence[Any]) -> list[str] | None:
+    if len(values) <= _SHORT_LIST or not all(type(x) in (int, float) and x > 0 for x in values):
+        return None
+    for base in (2, 10):
+        powers = [round(math.log(x, base)) for x in values]
+        exact = all(math.isclose(x, base**n) for x, n in zip(values, powers, strict=True))
+        if exact and len({b - a for a, b in pairwise(powers)}) == 1:
+            first, second, *_, last = (f"{base}{str(n).translate(_RAISED)}" for n in powers)
+            return [first, second, "…", last]
+    return None

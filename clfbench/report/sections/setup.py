@@ -1,0 +1,193 @@
+"""How the runs were made and judged, in a paper's prose. Each sentence is read from the runs."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+
+from clfbench.analysis.comparison import Comparison
+from clfbench.analysis.contrast import Contrast
+from clfbench.analysis.runs.lineup import Lineup, line_up
+from clfbench.analysis.runs.method_results import MethodResults
+from clfbench.analysis.runs.settings import searched
+from clfbench.analysis.stats.estimate import ALPHA
+from clfbench.components import registry
+from clfbench.config.point_names import point_label, value_text
+from clfbench.notes import Note
+from clfbench.phrases import counted, listing
+from clfbench.report.document import Block, Paragraph
+from clfbench.report.sections.contract import View, section
+from clfbench.report.sections.settings_tables import datasets_table, methods_table
+from clfbench.report.wording import size_text, span
+from clfbench.store.sweep import values_of
+
+_SOFTWARE = {"clfbench": " [@clfbench]", "scikit-learn": " [@pedregosa2011]"}
+
+
+@section("How it was run", "setup")
+def build(view: View) -> Iterator[Block]:
+    lineup = view.comparison.lineup
+    ours = lineup.without_quoted()
+    if view.is_first and any(ours.rows.values()):
+        first = line_up(ours.runs[:1], [r.dataset for d in ours.rows.values() for r in d.values()])
+        described = first if lineup.points else ours
+        methods = counted(len(described.methods), "method")
+        yield Paragraph(f"We evaluate {methods} on {counted(len(described.rows), 'dataset')}.")
+        yield from (methods_table(described), datasets_table(described))
+        yield Paragraph(" ".join([*_splits(described), *_tuning(described), *_sweep(lineup)]))
+    if view.is_first and (
+        quoted := [lineup.methods[m] for m in lineup.methods if m not in ours.methods]
+    ):
+        yield Paragraph(
+            f"The scores of {_names(quoted)} are quoted. They were not measured on splits of ours, "
+            "so they are compared only across datasets."
+        )
+        if view.audience == "paper":
+            yield Note("quoted", "", f"cite the source of the scores in {lineup.quoted}")
+    if sentences := [*_tests(view.comparison), *(_versions(lineup) if view.is_first else ())]:
+        yield Paragraph(" ".join(sentences))
+
+
+def _splits(lineup: Lineup) -> Iterator[str]:
+    for describe in (_sample, _splitter, _training_rows, _noise):
+        yield from _wherever_true(lineup, describe)
+    if any(len(row) > 1 for row in lineup.rows.values()):
+        yield "Methods are compared on the same test rows."
+    yield "All preprocessing is fitted on the training rows alone."
+
+
+def _tuning(lineup: Lineup) -> Iterator[str]:
+    yield from _wherever_true(lineup, _tuned_for, among=_is_tuned)
+    budgets, fixed = defaultdict(list), []
+    for method in lineup.methods:
+        own = list(lineup.column(method).values())
+        if any(map(_is_tuned, own)):
+            budgets[_budget(own)].append(method)
+        elif own:
+            fixed.append(method)
+    yield from (f"For {_names(who)} we use {budget}." for budget, who in budgets.items() if budget)
+    if fixed:
+        yield f"For {_names(fixed)}, nothing is searched outside the method's own training."
+    yield from _wherever_true(lineup, _threshold)
+
+
+def _sweep(lineup: Lineup) -> Iterator[str]:
+    if not lineup.points:
+        return
+    points, ranges = [values_of(point) for point in lineup.runs], []
+    for key in points[0]:
+        *others, last = dict.fromkeys(value_text(point[key]) for point in points)
+        ranges.append(f"{key} is {', '.join(others)} or {last}" if others else f"{key} is {last}")
+    yield (
+        f"These are the settings at {point_label(points[0])}. The experiment is repeated at "
+        f"{counted(len(points), 'point')}, at which {'; '.join(ranges)}. Where the test rows are "
+        "the same, each method is also compared with itself at the first point."
+    )
+
+
+def _tests(comparison: Comparison) -> Iterator[str]:
+    found = [c for _, _, e in comparison.entries() for c in (e.contrast, e.against_first_point)]
+    found += (each.contrast for each in comparison.across.values() if each.contrast.is_bounded)
+    if not (contrasts := [each for each in found if isinstance(each, Contrast)]):
+        return
+    metric = comparison.metric
+    name = (metric.definition and metric.definition.description) or metric.name
+    if len(comparison.lineup.methods) > 1:
+        yield f"Each method is compared with {comparison.baseline} in {name}."
+    yield from dict.fromkeys(each.difference.test.description for each in contrasts)
+    yield "A method is better or worse if the 95% interval of its difference leaves out zero."
+    if any(each.level < ALPHA for each in contrasts):
+        yield "The intervals are widened by Holm's correction [@holm1979] for several comparisons."
+    if comparison.margin:
+        margin = size_text(comparison.margin, metric, exact=True)
+        yield f"If an interval lies within {margin} of zero, the two methods count as equal."
+
+
+def _versions(lineup: Lineup) -> Iterator[str]:
+    versions: dict[str, dict[str, None]] = defaultdict(dict)
+    for run in lineup.runs:
+        for name, version in run.run.versions.items():
+            versions[name][version] = None
+    if used := [f"{n} {' or '.join(each)}{_SOFTWARE.get(n, '')}" for n, each in versions.items()]:
+        yield f"The experiments ran with {_names(used)}."
+
+
+def _wherever_true(
+    lineup: Lineup,
+    describe: Callable[[MethodResults], str],
+    among: Callable[[MethodResults], bool] = lambda _: True,
+) -> Iterator[str]:
+    """Yield each different description, with the methods and datasets unless it is true of all."""
+    rows = {
+        d: {m: describe(r) for m, r in row.items() if among(r)} for d, row in lineup.rows.items()
+    }
+    rows = {dataset: row for dataset, row in rows.items() if row}
+    for text in filter(None, dict.fromkeys(text for row in rows.values() for text in row.values())):
+        datasets = defaultdict(list)
+        for dataset, row in rows.items():
+            if methods := [method for method in row if row[method] == text]:
+                who = "" if len(methods) == len(row) else f"for {_names(methods)}"
+                datasets[who].append(dataset)
+        place = " and ".join(
+            who if len(where) == len(rows) else f"{who} on {_names(where)}".strip()
+            for who, where in datasets.items()
+        )
+        yield f"{place[0].upper()}{place[1:]}, {text[0].lower()}{text[1:]}" if place else text
+
+
+def _names(names: list[str]) -> str:
+    return listing(names, len(names))
+
+
+def _splitter(results: MethodResults) -> str:
+    protocol = results.protocol | {"trials": len({trial for trial, _ in results.trials})}
+    return registry.splitter(results.info.split).describe(protocol, results.source)
+
+
+def _sample(results: MethodResults) -> str:
+    most, rows, of = results.protocol.get("max_rows"), sum(results.info.class_counts), ""
+    if results.info.dependence == "same_rows":  # whose test file is never sampled
+        rows, of = rows - next(iter(results.trials.values()))["n_test"], " of the training file"
+    return f"We use a stratified sample of {most:,} rows{of}." if most and most < rows else ""
+
+
+def _training_rows(results: MethodResults) -> str:
+    rows = results.protocol.get("train_rows")
+    return f"The training rows are cut to a stratified sample of at most {rows:,}." if rows else ""
+
+
+def _noise(results: MethodResults) -> str:
+    share = results.protocol.get("label_noise")
+    return f"We change {100 * share:.10g}% of the training labels at random." if share else ""
+
+
+def _threshold(results: MethodResults) -> str:
+    is_chosen = isinstance(results.settings.get("threshold"), str | dict)
+    return (
+        "The decision threshold is chosen on inner folds of the training rows." if is_chosen else ""
+    )
+
+
+def _is_tuned(results: MethodResults) -> bool:
+    spaces = (values for _, values in searched(results.settings))
+    return any(isinstance(values, dict) or len(values) > 1 for values in spaces)
+
+
+def _tuned_for(results: MethodResults) -> str:
+    instead = (fit.tuned_for for fit in results.details.values() if fit.tuned_for)
+    metric = next(instead, results.run.metrics[0])
+    return (
+        f"Searched parameters are chosen for {metric} inside each split's training "
+        "rows, and the best setting is fitted again on all of those rows."
+    )
+
+
+def _budget(own: list[MethodResults]) -> str:
+    """Describe a method's search, which it has only once a trial has succeeded."""
+    fits = [results.details[split] for results in own for split in results.finished]
+    tuners = dict.fromkeys(fit.tuner for fit in fits if fit.tuner)
+    text = " or ".join(registry.tuner(name).description for name in tuners)
+    if counts := [fit.candidates for fit in fits if fit.candidates]:
+        text += f" over {span(counts)} settings"
+    folds = [fit.inner_folds for fit in fits]
+    scorings = [f"on {span(used)} inner folds"] if (used := list(filter(None, folds))) else []
+    scorings += ["on out-of-bag rows"] if 0 in folds else []
+    return f"{text}, scored {' or '.join(scorings)}" if scorings else text

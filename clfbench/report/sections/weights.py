@@ -1,0 +1,47 @@
+"""The leading method's feature weights, and how well the methods' distances part the classes."""
+
+from collections.abc import Iterator
+
+from clfbench.analysis.runs.lineup import LineupRow
+from clfbench.report.document import Block, Cell, Table, cells
+from clfbench.report.sections.contract import View, section
+
+_MOST_FEATURES = 25
+_FIELDS = {"feature_weights": "paper's weight", "feature_importances": "importance"}
+
+
+@section("Features", "detail", not_for=["paper"])
+def build(view: View) -> Iterator[Block]:
+    for label, row in view.fitted.items():
+        method = view.leader(label)
+        for field, word in _FIELDS.items():
+            if weights := row[method].mean_of(field):
+                yield _weights(f"{label}: feature weights of {method}", word, weights)
+        yield from _overlaps(label, row)
+
+
+def _weights(title: str, word: str, weights: dict[str, float]) -> Table:
+    shown = sorted(weights, key=weights.__getitem__, reverse=True)[:_MOST_FEATURES]
+    most = weights[shown[0]] or 1
+    rows = [
+        [Cell(name), Cell(f"{weights[name]:.3f}", share=weights[name] / most)] for name in shown
+    ]
+    cut = f"These are the {len(shown)} heaviest of {len(weights):,} features."
+    return Table(
+        "weights", title, ["feature", word], rows, notes=[cut] if len(shown) < len(weights) else []
+    )
+
+
+def _overlaps(label: str, row: LineupRow) -> Iterator[Table]:
+    found = {method: each for method in row if (each := row[method].mean_of("distance_overlap"))}
+    if kinds := list(dict.fromkeys(kind for overlaps in found.values() for kind in overlaps)):
+        yield Table(
+            "overlap",
+            f"{label}: overlap of within-class and between-class distances",
+            ["method", *kinds],
+            [
+                cells(m, *(f"{own[k]:.3f}" if k in own else "" for k in kinds))
+                for m, own in found.items()
+            ],
+            notes=["On test rows, under each distance. 0 is a clean separation, and 1 is none."],
+        )

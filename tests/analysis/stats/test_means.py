@@ -1,0 +1,19 @@
+import numpy as np
+import pytest
+from scipy import stats
+
+from clfbench.analysis.stats.means import mean_of
+from clfbench.analysis.stats.splits import corrected_t
+
+
+def test_the_mean_of_independent_estimates_is_welchs_test():
+    random = np.random.default_rng(0)
+    first, second = random.normal(1, 1, 6), random.normal(0, 3, 11)
+    found = mean_of([corrected_t(first, 0), corrected_t(second, 0)], independent=True)
+    theirs = stats.ttest_ind(first, -second, equal_var=False)
+    assert (found.p, found.df) == pytest.approx((theirs.pvalue, theirs.df))
+
+
+def test_an_estimate_taken_twice_is_no_surer():
+    once = corrected_t([0.1, 0.3, 0.2], 0.25)
+    assert mean_of([once, once], independent=False) == once
