@@ -29,8 +29,6 @@ class Classifier(Component):
     takes = Takes()
     preprocess: tuple[str, ...] = ("normalize",)  # its steps, if the config has none
     warns_at_edge = False  # whether a choice at an end of `space` suggests a better one beyond
-    calibrates = False  # if so, it has the parameter `probability` and the hook `calibrator`
-    trains_by_epoch = False
 
     def takes_as_built(self, estimator: Any) -> Takes:
         """Return what this estimator takes, where that depends on its parameters."""

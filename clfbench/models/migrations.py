@@ -22,7 +22,9 @@ from clfbench.learn.auto.classifier import Bag
 from clfbench.learn.auto.learners import as_arrays
 from clfbench.learn.auto.views import ViewMaker
 from clfbench.learn.baselines.boosting import HistogramBoosting
+from clfbench.learn.baselines.libraries import CatBoost, LightGBM, XGBoost
 from clfbench.learn.calibration import Calibrated
+from clfbench.learn.preprocessing.columns import OnColumns
 from clfbench.learn.preprocessing.encoding import Encoder
 from clfbench.learn.trees.ensembles import copy_booster
 from clfbench.models.info import FORMAT_VERSION, ModelInfo
@@ -50,8 +52,18 @@ _HELD_LIBRARY_OBJECTS = {"auto.classifier.AutoClassifier", "baselines.boosting.H
 
 
 def _upgrade_encoder(encoder: Encoder) -> None:
-    for name, value in {"fill": True, "one_hot": True}.items():
-        vars(encoder).setdefault(name, value)
+    state = vars(encoder)
+    if "characters_" in state:
+        steps = state.pop("characters_")
+        del state["characters"], state["text_columns_"]
+        state |= vars(Encoder(steps)) | state
+        state |= {"column_steps_": steps, "is_sparse_": bool(steps), "dates_": [], "passed_": []}
+        state["marked_"] = np.empty(0, int)
+
+
+def _defaults(**values: Any) -> Callable[[Any], None]:
+    """Return an upgrade that adds these attributes where they are missing."""
+    return lambda estimator: vars(estimator).update(values | vars(estimator))
 
 
 def _upgrade_calibrated(calibrated: Calibrated) -> None:
@@ -100,6 +112,10 @@ UPGRADES: dict[type, Callable[[Any], None]] = {
     Calibrated: _upgrade_calibrated,
     Encoder: _upgrade_encoder,
     HistogramBoosting: _upgrade_boosting,
+    CatBoost: _defaults(categories_={}),
+    LightGBM: _defaults(categories_={}, start_=0.0),
+    XGBoost: _defaults(categories_={}),
+    OnColumns: _defaults(categories_={}, skip=()),
     SimpleImputer: _upgrade_imputer,
     ViewMaker: _upgrade_view_maker,
 }

@@ -27,7 +27,6 @@ class Plain(KernelClassifier):
     estimator = "clfbench.learn.perceptron.classifier.Perceptron"
     parameters = _all_but("form", "kernel", "vote")
     takes = Takes(sparse=True)
-    trains_by_epoch = True
 
     def build(self, params: Params, context: Context) -> Any:
         return super().build(params | {"form": self.form}, context)

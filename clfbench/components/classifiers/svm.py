@@ -34,7 +34,6 @@ class SVM(SharesFits, KernelClassifier):
     on_kernel = ("landmarks",)
     shared = frozenset(space)
     warns_at_edge = True
-    calibrates = True
 
     @property
     def defaults(self) -> Params:

@@ -89,7 +89,7 @@ def decision_regions(
             fitted = _fit(experiment, method, flat, split)
             at = np.vstack([pixels, points.to_numpy()[test]])
             drawn, tested = np.split(
-                np.ravel(fitted.decider.classifier.predict(fitted.prepare(at))), [len(pixels)]
+                np.ravel(fitted.decider.predict(fitted.prepare(at))), [len(pixels)]
             )
         except Exception as error:  # as in a run, one method's failure does not stop the others
             regions.append(Regions(method.name, None, error=describe(error)))

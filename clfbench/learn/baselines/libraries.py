@@ -27,8 +27,6 @@ _KINDS_OF_BOOSTING = {"boosting_type", "booster"}
 class _Booster(ClassifierMixin, BaseEstimator):
     """`params` go to the library's own scikit-learn classifier. They may name X's columns."""
 
-    categories_: dict[int, list[Any]] = {}  # noqa: RUF012 (a saved model may have none)
-
     def __init__(self, class_weight: Any = None, **params: Any) -> None:
         self.class_weight = class_weight
         self._params = params
@@ -86,6 +84,7 @@ class _Booster(ClassifierMixin, BaseEstimator):
         columns = []
         for place, (_, column) in enumerate(X.items()):
             if place in self.categorical_:
+                # A model of format 2 kept no categories, and goes by the codes that it is given.
                 known = self.categories_[place] if self.categories_ else column.cat.categories
                 codes = with_categories(column, known).codes
                 column = pd.Series(codes).where(codes >= 0)
@@ -100,8 +99,6 @@ class LightGBM(_Booster):
     shares, unless `boost_from_average` is false, and gives probabilities.
     """
 
-    start_: Any = 0.0  # the raw score before the first tree
-
     def _train(
         self, X: Matrix, y: np.ndarray, weights: Any, params: dict[str, Any]
     ) -> tuple[bytes, np.ndarray]:
@@ -112,6 +109,7 @@ class LightGBM(_Booster):
         layout: dict[str, Any] = {"force_col_wise": not params.get("force_row_wise")}
         model = LGBMClassifier(importance_type="gain").set_params(**layout | params)
         told: dict[str, Any] = {"sample_weight": weights, "categorical_feature": self.categorical_}
+        self.start_: Any = 0.0  # the raw score before the first tree
         if callable(params.get("objective")) and params.get("boost_from_average", True):
             logs = np.log(np.bincount(y, weights))
             self.start_ = logs[1:] - logs[0] if len(logs) == 2 else logs - logs.mean()

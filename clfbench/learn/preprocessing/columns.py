@@ -17,8 +17,6 @@ from clfbench.learn.preprocessing.encoding import (
 )
 from clfbench.learn.preprocessing.text import fit_step
 
-__all__ = ["OnColumns", "as_table", "fit_step"]
-
 
 def as_table(values: Any, names: Sequence[str] | None = None) -> pd.DataFrame:
     """Return whatever a step gave as a table of floats, categories, free text and dates."""
@@ -38,8 +36,6 @@ class OnColumns(BaseEstimator):
     the training rows, so that its codes mean the same in every batch.
     """
 
-    categories_: dict[str, list[Any]] = {}  # noqa: RUF012 (a saved model may have none)
-
     def __init__(self, step: Any, columns: str, skip: Sequence[str] = ()) -> None:
         self.step = step
         self.columns = columns
@@ -51,6 +47,7 @@ class OnColumns(BaseEstimator):
         offered = [name for name in table if name not in self.skip]
         self.taken_ = [n for n in offered if self.columns == "all" or (n in categories) == wanted]
         self.names_ = None
+        self.categories_: dict[str, list[Any]] = {}
         if self.taken_:
             made = fit_step(self.step, self._own(table), y)
             self.names_ = self._names(made, taken=set(table.columns) - set(self.taken_))

@@ -94,19 +94,6 @@ class Encoder(BaseEstimator):
         self.passed = passed
         self.names = names
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        if "characters_" in state:  # model formats 1 and 2
-            steps = state.pop("characters_")
-            del state["characters"], state["text_columns_"]
-            state = vars(Encoder(steps)) | state
-            state |= {
-                "column_steps_": steps,
-                "is_sparse_": bool(steps),
-                "marked_": np.empty(0, int),
-            }
-            state |= {"dates_": [], "passed_": []}
-        super().__setstate__(state)
-
     def fit(self, X: Features, y: Any = None) -> Self:
         self._fit(X, y)
         return self
