@@ -1,9 +1,10 @@
-"""The report's size and processor time, and the time of the winner's honest score.
+"""How long `compare` and `report` take, beside reading the same run.
 
     python benchmarks/report.py [FOLDER]
 
 The stored runs are made up: 8 methods and 5 trials, with probabilities and importances. FOLDER
-keeps them, and the page. Times are given beside that of reading the same predictions.
+keeps them, and the page. Times are processor seconds, after the imports; each job includes its
+own reading.
 """
 
 import json
@@ -16,11 +17,14 @@ import numpy as np
 import pandas as pd
 from scipy.special import softmax
 
-from clfbench.analysis.optimism import winners_optimism
-from clfbench.analysis.selection import comparisons_of
+from clfbench import load_results
+from clfbench.analysis.runs.method_results import results_by_method
+from clfbench.analysis.selection import Choices, comparisons_of
 from clfbench.components import registry
 from clfbench.evaluation.metrics.outcome import Outcome
-from clfbench.report.page import render_page
+from clfbench.report.assembly import build_document
+from clfbench.report.render.html import render_html
+from clfbench.report.render.terminal import render_terminal
 
 METHODS = "logistic lda naive_bayes knn random_forest boosting mlp svm".split()  # noqa: SIM905
 METRICS, TRIALS = ["roc_auc", "accuracy"], 5
@@ -63,8 +67,10 @@ def store(folder, class_counts, rows):
                 labels = {"actual": classes[y[test]], "predicted": classes[outcome.predicted]}
                 texts = list(map(json.dumps, outcome.scores.tolist()))
                 predictions.append(pd.DataFrame(key | {"row": test, **labels, "scores": texts}))
-    methods = {name: {"classifier": {"name": name}} for name in METHODS}
-    config = {"methods": methods, "metrics": METRICS}
+    methods = {
+        name: {"preprocess": [], "kernel": None, "classifier": {"name": name}} for name in METHODS
+    }
+    config = {"methods": methods, "metrics": METRICS, "protocol": {"test_size": 0.2}}
     run = {"format_version": 1, "name": folder.name, "config": config, "versions": {}}
     folder.mkdir(parents=True, exist_ok=True)
     (folder / "run.json").write_text(json.dumps(run | {"datasets": datasets}))
@@ -73,29 +79,38 @@ def store(folder, class_counts, rows):
     pd.concat(predictions).to_csv(folder / "predictions.csv", index=False)
 
 
-def timed(function, *arguments):
-    start = time.process_time()
-    result = function(*arguments)
-    return time.process_time() - start, result
+def seconds(function, *arguments):
+    """The least of three runs."""
+    times = []
+    for _ in range(3):
+        start = time.process_time()
+        function(*arguments)
+        times.append(time.process_time() - start)
+    return min(times)
 
 
-def read(folder, metric):
-    [comparison] = comparisons_of([folder], [metric])
-    assert all(e.series.outcomes for row in comparison.rows.values() for e in row.values())
-    return comparison
+def read(folder):
+    assert all(each.predictions for each in results_by_method(load_results(folder)).values())
+
+
+def compare(folder, metric):
+    render_terminal(build_document(comparisons_of([folder], Choices([metric])), "brief"))
+
+
+def report(folder):
+    page = render_html(build_document(comparisons_of([folder]), "page"))
+    folder.with_suffix(".html").write_bytes(page.encode())
 
 
 def main(folder):
-    store(folder / "long", [2], 30_000)
-    for metric in METRICS:
-        reading, comparison = timed(read, folder / "long", metric)
-        seconds, _ = timed(winners_optimism, list(comparison.rows["dataset-0"].values()))
-        print(f"honest {metric}, 30,000 rows: {seconds:.1f} s; reading them: {reading:.1f} s")
-    store(folder / "wide", [2] * 18 + [3, 3, 3, 4, 4, 6, 7, 8, 10, 10, 26, 30], 1000)
-    reading, comparison = timed(read, folder / "wide", METRICS[0])
-    seconds, page = timed(render_page, [comparison])
-    size = (folder / "wide.html").write_bytes(page.encode()) / 1e6
-    print(f"report of 30 datasets: {size:.1f} MB, {seconds:.0f} s; reading them: {reading:.1f} s")
+    store(long := folder / "long", [2], 30_000)
+    store(wide := folder / "wide", [2] * 18 + [3, 3, 3, 4, 4, 6, 7, 8, 10, 10, 26, 30], 1000)
+    reading = {each: seconds(read, each) for each in (long, wide)}
+    jobs = {f"compare in {metric}, 30,000 rows": (compare, long, metric) for metric in METRICS}
+    for name, (job, run, *more) in (jobs | {"report, 30 datasets": (report, wide)}).items():
+        taken = seconds(job, run, *more)
+        print(f"{name}: {taken:.1f} s, {taken / reading[run]:.1f} times as long as reading")
+    print(f"the page has {wide.with_suffix('.html').stat().st_size / 1e6:.1f} MB")
 
 
 if __name__ == "__main__":

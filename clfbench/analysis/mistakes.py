@@ -43,6 +43,13 @@ class SegmentScore:
     overall: float | None  # the same metric on all rows
     is_weak: bool  # it is shown to be worse than that by more than the margin
 
+    @property
+    def shortfall(self) -> float:
+        """The least that it is behind all rows, by its interval."""
+        if self.interval is None or self.overall is None:
+            return 0.0
+        return min(self.metric.sign * (self.overall - end) for end in self.interval)
+
 
 def segment_scores(results: MethodResults, metrics: list[StoredMetric]) -> list[SegmentScore]:
     """Score each value of each of the dataset's `segments`, in each built-in metric."""

@@ -53,7 +53,7 @@ class OnOneDataset:
             why = f"these splits can only be tested on their rows, and {no_rows}"
             found = from_splits(values, share, dependence)
         else:
-            why = "the test rows are too few groups or instants"
+            why = f"too few test rows, groups or instants bear on {self.metric}"
             ours, theirs = split_scores(first, self.metric), split_scores(second, self.metric)
             found = from_rows([ours[split] - theirs[split] for split in shared], dependence)
         return Untested(why) if math.isinf(found.error) and values.any() else found

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
+from itertools import takewhile
 from typing import Literal
 
 from rich.cells import cell_len, chop_cells
@@ -140,12 +141,14 @@ def _numbers(cells: list[Cell], spread: Spread) -> list[str]:
 
 
 def _blocks(layout: _Layout, width: int) -> list[_Layout]:
-    """Cut the columns into blocks that fit, each of which starts with the first column."""
-    first, *others = layout.columns
-    blocks = [replace(layout, columns=[first])]
-    for column in others:
-        if len(blocks[-1].columns) > 1 and blocks[-1].width + layout.gap + column[1] > width:
-            blocks.append(replace(layout, columns=[first]))
+    """Cut the columns into blocks that fit, each led by the columns of words that name a row."""
+    names = list(takewhile(lambda sized: sized[0].is_text, layout.columns))
+    if not names or replace(layout, columns=names).width > width // 2:
+        names = layout.columns[:1]
+    blocks = [replace(layout, columns=[*names])]
+    for column in layout.columns[len(names) :]:
+        if blocks[-1].columns != names and blocks[-1].width + layout.gap + column[1] > width:
+            blocks.append(replace(layout, columns=[*names]))
         blocks[-1].columns.append(column)
     return blocks
 

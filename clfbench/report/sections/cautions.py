@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from clfbench.analysis.mistakes import segment_scores
 from clfbench.notes import Note
 from clfbench.phrases import listing
 from clfbench.report.document import Block
@@ -17,14 +16,19 @@ _MOST_APART = 3  # more notes of one kind are summed up
 @section("Warnings", "warning")
 def build(view: View) -> Iterator[Block]:
     told = {note.sentence for note in view.told}
-    notes = [*view.comparison.notes, *_weak_segments(view)]
+    notes = [*view.comparison.notes, *_weakest_segments(view)]
     notes += (n for each in view.other_metrics for n in each.notes if n.kind == "missing")
     shown = (n for n in notes if n.voids or (n.weight == "notice" and n.sentence not in told))
     by_kind = defaultdict(list)
     for note in joined(shown):
         by_kind[note.kind, note.weight].append(note)
     for first, *others in by_kind.values():
-        if len(others) < _MOST_APART or view.audience != "brief":
+        if view.audience == "paper":  # whose readers get the finding, and its author the remedy
+            for note in (first, *others):
+                finding, _, remedy = note.sentence.partition(". ")
+                yield replace(note, sentence=finding)
+                yield from [Note(note.kind, note.subject, remedy, "notice")] if remedy else []
+        elif len(others) < _MOST_APART or view.audience != "brief":
             yield from (first, *others)
         else:
             where = listing(list(dict.fromkeys(note.subject for note in others)), 3)
@@ -40,17 +44,15 @@ def joined(notes: Iterable[Note]) -> list[Note]:
     return [replace(note, subject=listing([*names], 10)) for note, names in subjects.items()]
 
 
-def _weak_segments(view: View) -> Iterator[Note]:
-    for label, row in view.fitted.items():
-        if not next(iter(row.values())).source.get("segments"):
-            continue
-        method, lineup = view.leader(label), view.comparison.lineup
-        for each in segment_scores(row[method], list(map(lineup.metric, lineup.metrics))):
-            if each.is_weak:
-                score, overall = (score_phrase(x, each.metric) for x in (each.score, each.overall))
-                sentence = (
-                    f"where {each.column} is {each.value}, the {each.metric} of {method} is "
-                    f"{score} ({interval_text(each.interval, each.metric)}), against {overall} "
-                    "overall"
-                )
-                yield Note("segment", label, sentence, "notice")
+def _weakest_segments(view: View) -> Iterator[Note]:
+    """Name, for each column of `segments`, the value that falls furthest short of all rows."""
+    for label, scores in view.segments.items():
+        weak = sorted((each for each in scores if each.is_weak), key=lambda each: each.shortfall)
+        for each in {each.column: each for each in weak}.values():
+            score, overall = (score_phrase(x, each.metric) for x in (each.score, each.overall))
+            sentence = (
+                f"where {each.column} is {each.value}, the {each.metric} of {view.leader(label)} "
+                f"is {score} ({interval_text(each.interval, each.metric)}), against {overall} "
+                "overall"
+            )
+            yield Note("segment", label, sentence, "notice")

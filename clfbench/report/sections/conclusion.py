@@ -1,5 +1,6 @@
 """A comparison's answer in a few sentences, which only repeat its verdicts."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
@@ -15,11 +16,19 @@ from clfbench.report.wording import p_clause, remedy_text, size_text, subject
 
 @section("Conclusion", "answer")
 def build(view: View) -> Iterator[Block]:
-    lines = [conclusion(view.comparison)]
-    if view.audience != "paper":
-        lines += _what_would_settle_it(view.comparison)
-    if any(lines):
-        yield Paragraph("\n".join(lines))
+    if not (text := conclusion(view.comparison)):
+        return
+    if view.audience == "paper":  # where no sentence may start with a name in lower case
+        names = tuple(view.comparison.lineup.methods)
+        openings = iter(
+            [f"In {view.comparison.metric}, ", "Meanwhile, ", "In addition, ", "Finally, "]
+        )
+        sentences = re.split(r"(?<=\. )", text)
+        yield Paragraph(
+            "".join(next(openings, "") + s if s.startswith(names) else s for s in sentences)
+        )
+    else:
+        yield Paragraph("\n".join([text, *_what_would_settle_it(view.comparison)]))
 
 
 def conclusion(comparison: Comparison) -> str:

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Literal
 
 from clfbench.analysis.comparison import Comparison, compare
+from clfbench.analysis.mistakes import SegmentScore, segment_scores
 from clfbench.analysis.recommendation import Recommendation, recommend
 from clfbench.analysis.runs.lineup import LineupRow
 from clfbench.analysis.runs.metric import SECONDS, StoredMetric
@@ -51,13 +52,23 @@ class View:
             return recommend(self.comparison, lineup.only_dataset)
         return None
 
-    @property
+    @cached_property
     def fitted(self) -> dict[str, LineupRow]:
         """By dataset, the methods that have finished trials. A sweep has too many to detail."""
         lineup = self.comparison.lineup
         rows = {} if lineup.points or not self.is_first else lineup.without_quoted().rows
         found = {label: {m: r for m, r in row.items() if r.finished} for label, row in rows.items()}
         return {label: row for label, row in found.items() if row}
+
+    @cached_property
+    def segments(self) -> dict[str, list[SegmentScore]]:
+        """By dataset, the leading method's scores for each value of its `segments`."""
+        lineup = self.comparison.lineup
+        return {
+            label: segment_scores(row[self.leader(label)], [*map(lineup.metric, lineup.metrics)])
+            for label, row in self.fitted.items()
+            if any(results.source.get("segments") for results in row.values())
+        }
 
     def leader(self, label: str) -> str:
         """Name the recommended method of a row of `fitted`, or else the one with the best mean."""

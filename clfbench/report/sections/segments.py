@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import groupby
 
-from clfbench.analysis.mistakes import SegmentScore, segment_scores
+from clfbench.analysis.mistakes import SegmentScore
 from clfbench.report.document import Block, Cell, Table, cells
 from clfbench.report.sections.contract import View, section
 from clfbench.report.wording import interval_text, metric_text, score_text
@@ -13,14 +13,11 @@ _WEAK = "-"
 
 @section("Segments", "main")
 def build(view: View) -> Iterator[Block]:
-    lineup = view.comparison.lineup
-    for label, row in view.fitted.items():
-        if not next(iter(row.values())).source.get("segments"):
-            continue
+    for label, scores in view.segments.items():
         method = view.leader(label)
-        if not (scores := segment_scores(row[method], list(map(lineup.metric, lineup.metrics)))):
-            continue
         by_value = groupby(scores, lambda each: (each.column, each.value, f"{each.n_rows:,}"))
+        if not scores:
+            continue
         yield Table(
             "segments",
             f"{label}: {method} by segment, with 95% intervals",
