@@ -12,7 +12,7 @@ from clfbench.analysis.runs.lineup import Lineup, LineupRow
 from clfbench.analysis.runs.metric import StoredMetric
 from clfbench.analysis.runs.notes import notes_on_runs, of_methods
 from clfbench.analysis.sweep import judge_points
-from clfbench.config.experiment import TestName
+from clfbench.config.verdict import TestName
 from clfbench.notes import Note
 
 

@@ -10,7 +10,7 @@ from clfbench.analysis.runs.metric import StoredMetric
 from clfbench.analysis.stats.estimate import Estimate
 from clfbench.analysis.stats.multiple import holm
 from clfbench.analysis.stats.signed_rank import SignedRank
-from clfbench.config.experiment import TestName
+from clfbench.config.verdict import TestName
 from clfbench.errors import InputError
 from clfbench.store.results import Results
 

@@ -13,7 +13,7 @@ from clfbench.analysis.stats.estimate import Estimate
 from clfbench.analysis.stats.rows import from_rows
 from clfbench.analysis.stats.signed_rank import SignedRank
 from clfbench.analysis.stats.splits import corrected_t, from_splits
-from clfbench.config.experiment import TestName
+from clfbench.config.verdict import TestName
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from clfbench.analysis.runs.lineup import Lineup, group_runs, line_up
 from clfbench.analysis.runs.metric import SECONDS, StoredMetric
 from clfbench.analysis.runs.points import line_up_sweep, split_sweeps
 from clfbench.components import registry
-from clfbench.config.experiment import TestName
+from clfbench.config.verdict import TestName
 from clfbench.errors import InputError, suggest
 from clfbench.store.results import PREDICTIONS, Results
 

@@ -9,7 +9,7 @@ from clfbench.analysis.pairs import OnOneDataset, Untested
 from clfbench.analysis.runs.lineup import Lineup
 from clfbench.analysis.runs.method_results import MethodResults
 from clfbench.analysis.runs.metric import StoredMetric
-from clfbench.config.experiment import TestName
+from clfbench.config.verdict import TestName
 from clfbench.store.results import Results
 
 

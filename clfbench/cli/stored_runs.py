@@ -1,12 +1,13 @@
 """What the commands that show stored runs share: their options, and the runs shown by default."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from clfbench import shipped
 from clfbench.cli import console
+from clfbench.config.verdict import TestName
 
 if TYPE_CHECKING:
     from clfbench.analysis.comparison import Comparison
@@ -41,7 +42,7 @@ MethodOption = Annotated[
     typer.Option("--method", metavar="NAME", help="Only this method. May be repeated."),
 ]
 TestOption = Annotated[
-    Literal["rows", "corrected_t"] | None,
+    TestName | None,
     typer.Option("--test", help="The test on one dataset. By default the config's, or rows."),
 ]
 MarginOption = Annotated[
