@@ -108,7 +108,7 @@ def test_imported_estimators_are_tuned_nested_seeded_and_weighted_by_class_name(
 
 
 FOREST = "sklearn.ensemble.RandomForestClassifier"
-TUNED_PERCEPTRON = {"name": "perceptron", "epochs": {"tune": [1, 2]}}
+ONLY_LABELS = {"name": "awkward.Awkward", "sleep": {"tune": [0, 0.001]}}
 WORDS = {"dataset": "words.csv", "classifier": "perceptron"}
 
 
@@ -124,7 +124,7 @@ WORDS = {"dataset": "words.csv", "classifier": "perceptron"}
         ({"preprocess": FOREST}, "is not a transformer"),
         ({"classifier": {"name": "svm", "class_weight": {"x": 2}}}, "there is no class 'x'"),
         ({"metrics": ["f1"]}, "Name one as the dataset's `positive`"),
-        ({"metrics": ["log_loss"], "classifier": TUNED_PERCEPTRON}, "has no predict_proba"),
+        ({"metrics": ["log_loss"], "classifier": ONLY_LABELS}, "has no predict_proba"),
         ({"preprocess": "characters"}, "there is no text column"),
         (WORDS, "'word' has 3,000 different values"),
         (

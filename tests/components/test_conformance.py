@@ -23,6 +23,7 @@ from clfbench.evaluation.metrics.outcome import Outcome
 from clfbench.evaluation.rows import Rows
 from clfbench.evaluation.scores import scores_of
 from clfbench.evaluation.splits import make_splits, splitter_for
+from clfbench.learn.folds import inner_folds
 from clfbench.models.file import open_model, save_model
 from clfbench.models.training import prepare_training
 
@@ -168,9 +169,10 @@ def test_every_splitter_is_reached_and_keeps_test_rows_out_of_training():
         assert [s.digest for s in splits] == [s.digest for s in make_splits(dataset, protocol)]
         for split in splits:
             assert not set(split.train) & set(split.test)
-            inner = splitter_for(dataset, protocol)[1].inner(Rows.of(dataset, split.train), 0)
+            rows = Rows.of(dataset, split.train)
+            inner = inner_folds(rows.y, rows.groups, 0, rows.times)
             assert inner
-            assert all(len(held) and not set(fit) & set(held) for fit, held in inner)
+            assert all(len(held) and not set(fit) & set(held) for fit, held, *_ in inner)
 
 
 class Peak:

@@ -81,7 +81,7 @@ def test_imputers_see_gaps_encoders_see_text_and_the_rest_is_covered(steps, expe
 
 def test_an_imputer_that_is_left_nothing_to_do_gets_a_note():
     _, notes = prepared("sklearn.decomposition.PCA", KNN)
-    assert notes == [f"{KNN} changed nothing in the training rows"]
+    assert [note.sentence for note in notes] == [f"{KNN} changed nothing in the training rows"]
 
 
 def test_imputers_give_different_scores():
