@@ -43,15 +43,8 @@ FILES = {
 @pytest.mark.slow
 def test_the_starter_runs_as_written(cli, kind, methods):
     assert cli("init", save(FILES[kind], "mine.txt")).code == 0
-    quickly = [
-        "--set",
-        "protocol.trials=1",
-        "--set",
-        "protocol.folds=2",
-        "--set",
-        "protocol.budget=2",
-    ]
-    done = cli("run", "mine.yaml", *quickly, "--set", "protocol.search=random", "--jobs", "1")
+    quickly = "protocol={trials: 1, folds: null, budget: 1, search: random}"
+    done = cli("run", "mine.yaml", "--set", quickly, "--jobs", "1")
     assert done.code == 0, done.err
     assert pd.read_csv("results/mine/trials.csv")["method"].unique().tolist() == methods
 

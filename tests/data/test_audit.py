@@ -85,7 +85,8 @@ def test_a_leak_voids_until_its_columns_are_dropped_or_accepted(leak):
 
 
 def test_a_leak_is_found_in_sparse_data():
-    lines = [f"{code} 1:{RANDOM.random()} 2:{code}\n" for code in CODES]
+    random = np.random.default_rng(1)
+    lines = [f"{code} 1:{random.random()} 2:{code}\n" for code in CODES]
     assert noted(load("".join(lines)), "gives the label away on its own: '2'.")
 
 
@@ -100,21 +101,24 @@ def test_a_strong_honest_feature_is_no_leak(seed, distance, reliability):
 
 
 def test_a_measurement_that_errs_only_at_its_high_end_is_no_leak():
+    random = np.random.default_rng(1)
     is_lit = IS_RARE | (np.arange(ROWS) % 90 == 0)  # a lamp is left on in an empty room
-    light = np.where(is_lit, RANDOM.uniform(400, 700, ROWS), RANDOM.uniform(0, 100, ROWS))
+    light = np.where(is_lit, random.uniform(400, 700, ROWS), random.uniform(0, 100, ROWS))
     assert not told(audited(HONEST.assign(light=light, y=IS_RARE)))
 
 
 def test_classes_that_every_measurement_parts_are_no_leak():
+    random = np.random.default_rng(1)
     table = pd.DataFrame(
-        {name: RANDOM.normal(gap * IS_RARE) for name, gap in enumerate([12, 4, 4])}
+        {name: random.normal(gap * IS_RARE) for name, gap in enumerate([12, 4, 4])}
     )
     assert not told(audited(table.rename(columns="m{}".format).assign(y=IS_RARE)))
 
 
 def test_what_each_group_has_of_its_own_is_no_leak():
+    random = np.random.default_rng(1)
     site = np.arange(ROWS) // 20
-    table = HONEST.assign(site=site, altitude=RANDOM.permutation(20)[site] + 0.5, y=site % 2)
+    table = HONEST.assign(site=site, altitude=random.permutation(20)[site] + 0.5, y=site % 2)
     assert told(audited(table.assign(site=0)))
     assert not told(audited(table, group="site"))
 
@@ -128,9 +132,10 @@ def test_copied_rows_void_until_they_are_accepted_or_in_one_group():
 
 
 def test_copies_are_seen_through_a_row_number_and_in_sparse_data():
+    random = np.random.default_rng(1)
     table = pd.concat([HONEST, HONEST[:100]]).assign(id=range(ROWS + 100))
     assert [kind for kind, _ in told(audited(table))] == ["duplicates"]
-    lines = [f"{code} 1:{RANDOM.random()} {2 + at % 5}:1\n" for at, code in enumerate(HOME % 2)]
+    lines = [f"{code} 1:{random.random()} {2 + at % 5}:1\n" for at, code in enumerate(HOME % 2)]
     assert [kind for kind, _ in told(load("".join(lines + lines[:100])))] == ["duplicates"]
 
 
@@ -165,7 +170,8 @@ def test_shared_subjects_void_and_the_line_that_is_given_settles_it(form, keys):
 
 
 def test_subjects_are_found_under_any_name_and_in_the_id():
-    numbers = RANDOM.choice(9000, 100, replace=False)[SUBJECT]
+    random = np.random.default_rng(1)
+    numbers = random.choice(9000, 100, replace=False)[SUBJECT]
     assert [kind for kind, _ in told(audited(VISITS.assign(cow=numbers)))] == ["subjects"]
     tags = VISITS.assign(tag=[f"{s}_{at}" for at, s in enumerate(SUBJECT)])
     assert told(audited(tags, id="tag"))

@@ -28,6 +28,8 @@ _MOST_PAIRED = 20  # columns, of which every pair is tried
 # A rule may err in this share of all rows, and in this share of those outside the largest class.
 _WRONG_OF_ALL, _WRONG_OF_RARER = 0.015, 0.15
 _EXACT = 0.005  # of the rows outside the largest class
+# A rule must save this many errors, and this share of the rows outside the largest class.
+_FEWEST_SAVED, _LEAST_SAVED = 6, 0.02
 
 
 @dataclass(frozen=True, eq=False)
@@ -225,7 +227,8 @@ def _standing_out(
         named = {name for rule in rules for name in rule.columns}
         others = {name: column for name, column in columns.items() if name not in named}
         without = _linear_errors(others, values, rules[0].target)
-        rules = [rule for rule in rules if rule.is_exact or without >= 2 * rule.errors + 4]
+        slack = max(_FEWEST_SAVED, _LEAST_SAVED * _rarer(rules[0].target))
+        rules = [rule for rule in rules if rule.is_exact or without >= 2 * rule.errors + slack]
     return tuple(dict.fromkeys(name for rule in rules for name in rule.columns))
 
 
