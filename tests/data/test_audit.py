@@ -194,3 +194,28 @@ def test_an_accept_that_matches_nothing_does_not_pass_in_silence():
     [(kind, sentence)] = told(audited(accept="height"), "notice")
     assert (kind, "'height'" in sentence) == ("accept", True)
     assert "'duplicates'" in refusal(HONEST.to_csv(index=False), accept="duplicate")
+
+
+@settings(suppress_health_check=[HealthCheck.function_scoped_fixture], max_examples=20)
+@given(st.integers(0, 10**6), st.integers(4, 120), st.sampled_from(["group", "test_path", "id"]))
+@pytest.mark.filterwarnings("error::RuntimeWarning")
+@pytest.mark.slow
+def test_the_order_of_the_columns_changes_no_finding(seed, rows, key):
+    random = np.random.default_rng(seed)
+    subject = random.integers(random.integers(2, rows), size=rows)
+    columns = {
+        "pig_id": subject,
+        "tag": [f"{each}_{at}" for at, each in enumerate(subject)],
+        "day": np.datetime64("2024-01-01") + subject,
+        "words": [f"seen on day {each}" for each in subject],
+        "x": subject * 0.5,
+        "one": 1,
+    }
+    table = pd.DataFrame(columns).mask(random.random((rows, 6)) < [0, 0, 0.3, 0.3, 0.3, 0.3])
+    table = table.assign(y=np.where(np.arange(rows) < 2, np.arange(rows), subject % 2))
+    found = []
+    for each in (table, table[table.columns[::-1]]):
+        value = {"group": "pig_id", "id": "tag"}.get(key) or save(each.to_csv(index=False), "t")
+        dataset = audited(each, dates="day", text="words", header=True, **{key: value})
+        found.append({kind for kind, _ in told(dataset)})
+    assert found[0] == found[1]
