@@ -192,7 +192,7 @@ def _from_training(
     n_rows = max(n_train + n_test, ever_tested)  # the second, with `train_rows`
     per_row = visits.total @ visits.total / visits.rows.sum()
     lasting = per_row * (1 - visits.changing())
-    # Influence is centred in each split, which hides one unit's worth of the splits' spread.
+    # A metric that centres each class hides a unit's worth of the spread, which tells with few.
     hidden = spread * n_test / n_rows * count / len(visits.unit)
     trained = lasting * (1 / n_rows + (1 / n_train - 1 / n_rows) / count) + hidden
     explained = count * np.sum((visits.weight * visits.total) ** 2)
