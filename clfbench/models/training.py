@@ -129,10 +129,7 @@ def prepare_training(
             notes.append(f"protocol.{key} is for comparisons: the rows are used as they are.")
     check_experiment(experiment)
     checked = check_method(experiment, chosen, loaded, rows)
-    said = [
-        each if isinstance(each, Note) else Note("fit", "", each)
-        for each in [*loaded.notes, *notes, *checked.notes]
-    ]
+    said = [*loaded.notes, *(Note("fit", "", sentence) for sentence in notes + checked.notes)]
     return Training(experiment, chosen, source, loaded, rows, said, checked.memory)
 
 

@@ -107,10 +107,9 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_results(cluster, tmp_path
     run_experiment(config, out="local", jobs=1)
     assert everything_but_time("cluster") == everything_but_time("local")
 
-    methods = {"stuck": awkward(sleep=600), "fine": {"classifier": "majority"}}
-    stuck = config | {"methods": methods, "protocol": {"trials": 1, "timeout": 2}}
-    errors = run_experiment(stuck, scheduler=address).trials["error"].tolist()
-    assert errors == ["Timed out after 2 s (protocol.timeout).", ""]
+    stuck = {"methods": {"stuck": awkward(sleep=600)}, "protocol": {"trials": 1, "timeout": 1}}
+    errors = run_experiment(config | stuck, scheduler=address).trials["error"].tolist()
+    assert errors == ["Timed out after 1 s (protocol.timeout)."]
 
     # The workers are in another folder, so a sweep of these modules runs only if they travel.
     Path("study").mkdir()

@@ -31,11 +31,12 @@ def altered(member, change, original=SVM):
     "path", sorted(SAMPLES.glob("format-*/*.skops")), ids=lambda p: f"{p.parent.name}-{p.stem}"
 )
 def test_a_model_of_every_released_format_still_gives_its_predictions(cli, path):
-    done = cli("predict", path, SAMPLES / "rows.csv", "--scores")
+    rows = SAMPLES / ("dated.csv" if path.stem == "dated" else "rows.csv")
+    done = cli("predict", path, rows, "--scores")
     assert done.code == 0, done.err
     found = pd.read_csv(io.StringIO(done.out))
     pd.testing.assert_frame_equal(found, pd.read_csv(path.with_suffix(".csv")), atol=1e-5)
-    kinds = pd.read_csv(SAMPLES / "rows.csv")["kind"]
+    kinds = pd.read_csv(rows)["kind"]
     kinds = kinds.replace("middle", "high") if path.stem == "threshold" else kinds
     assert (found["predicted"] == kinds).mean() >= 0.9
 

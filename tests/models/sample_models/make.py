@@ -5,12 +5,13 @@
 A sample that has been released is never made again: it stands for the files that users hold.
 """
 
-import subprocess
+import os
 import sys
 from pathlib import Path
 
 import yaml
 
+from clfbench.cli import app
 from clfbench.models.info import FORMAT_VERSION
 
 HERE = Path(__file__).parent
@@ -18,13 +19,16 @@ TWO_CLASSES = ["--set", "dataset={path: rows.csv, classes: {middle: high}}"]
 
 
 def clfbench(*arguments):
-    subprocess.run([sys.executable, "-m", "clfbench", *arguments], cwd=HERE, check=True)
+    if status := app(arguments, standalone_mode=False):
+        sys.exit(status)
 
 
 if __name__ == "__main__":
-    for method in sys.argv[1:] or yaml.safe_load((HERE / "methods.yaml").read_text())["methods"]:
-        stem = f"format-{FORMAT_VERSION}/{method}"
-        if not (HERE / f"{stem}.skops").exists():
-            merged = TWO_CLASSES if method == "threshold" else []
-            clfbench("fit", "methods.yaml", "--method", method, "--model", f"{stem}.skops", *merged)
-            clfbench("predict", f"{stem}.skops", "rows.csv", "--scores", "--out", f"{stem}.csv")
+    os.chdir(HERE)
+    for config, rows in {"methods.yaml": "rows.csv", "dated.yaml": "dated.csv"}.items():
+        for method in yaml.safe_load(Path(config).read_text())["methods"]:
+            stem = f"format-{FORMAT_VERSION}/{method}"
+            if method in (sys.argv[1:] or [method]) and not Path(f"{stem}.skops").exists():
+                merged = TWO_CLASSES if method == "threshold" else []
+                clfbench("fit", config, "--method", method, "--model", f"{stem}.skops", *merged)
+                clfbench("predict", f"{stem}.skops", rows, "--scores", "--out", f"{stem}.csv")
