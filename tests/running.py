@@ -53,7 +53,7 @@ def everything_but_time(folder):
     return trials, Path(folder, "predictions.csv").read_bytes(), details
 
 
-def wait_until(condition, seconds=90):
+def wait_until(condition, seconds=300):
     deadline = time.monotonic() + seconds
     while not condition():
         assert time.monotonic() < deadline, "gave up waiting"

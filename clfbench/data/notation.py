@@ -125,8 +125,8 @@ def _check_plain_numbers(table: FileTable, name: str, notation: Notation) -> Non
     largest = notation.largest or 0
     limit = 2 * largest if largest > 1 else min(2 * largest, 1)
     if sizes.any() and (sizes.max() > limit or not (sizes % 1).any()):
-        number = number_text(column[row := int(sizes.argmax())])
+        cell = number_text(column[row := int(sizes.argmax())])
         raise InputError(
-            f"{table.place(row)}: column {quoted(name)} holds percentages, so {number} could mean "
-            f"{number}% or {column[row] * 100:g}%. Give every number in it a % sign."
+            f"{table.place(row)}: column {quoted(name)} holds percentages, so {cell} could mean "
+            f"{cell}% or {column[row] * 100:g}%. Give every number in it a % sign."
         )

@@ -25,7 +25,7 @@ from clfbench.execution.sweep_plan import SweepPlan, plan_config
 from clfbench.execution.time_left import TimeLeft
 from clfbench.store.folder import FinishedTrial, Store
 from clfbench.store.load import load_results
-from clfbench.store.results import RUNS_FOLDER, Results, RunInfo
+from clfbench.store.results import Results, RunInfo
 
 
 class StorageError(OSError):
@@ -48,10 +48,6 @@ class RunProgress:
     reused: int
     done: int  # with the reused
     seconds_left: float | None = None
-
-
-def default_folder(name: str) -> Path:
-    return RUNS_FOLDER / name
 
 
 def run_experiment(

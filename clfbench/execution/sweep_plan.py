@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 from clfbench.config.experiment import Experiment
 from clfbench.config.point_names import point_folder, point_label
@@ -13,7 +12,6 @@ from clfbench.evaluation.identity import digest
 from clfbench.evaluation.task import Task
 from clfbench.execution.plan import Plan, make_plan
 from clfbench.phrases import listing
-from clfbench.store.folder import check_folder
 from clfbench.store.results import PointInfo
 from clfbench.store.sweep import SWEEP_FORMAT_VERSION, PointEntry, SweepInfo
 
@@ -39,12 +37,6 @@ class SweepPlan:
     @property
     def least_memory(self) -> int:
         return max(point.least_memory for point in self.points)
-
-
-def check_folders(config: Experiment | Sweep, folder: Path) -> None:
-    check_folder(folder)
-    for point in config.points if isinstance(config, Sweep) else ():
-        check_folder(folder / point_folder(point.values))
 
 
 def plan_config(

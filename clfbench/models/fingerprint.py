@@ -9,9 +9,9 @@ import pandas as pd
 from pydantic import BaseModel
 from scipy import sparse
 
-MOST_HASHES = 2048
+from clfbench.learn.preprocessing.encoding import Features
 
-Rows = pd.DataFrame | sparse.csr_matrix
+MOST_HASHES = 2048
 
 
 class Fingerprint(BaseModel):
@@ -20,7 +20,7 @@ class Fingerprint(BaseModel):
     distinct: int  # rows that differ in a feature or in the label
     hashes: str  # little-endian 64-bit numbers, ascending, in base 64
 
-    def share_seen(self, features: Rows, labels: Iterable[str]) -> tuple[float, int]:
+    def share_seen(self, features: Features, labels: Iterable[str]) -> tuple[float, int]:
         """Return the share of training rows among these, and how many rows it rests on.
 
         `features` has the model's columns, in its order, and `labels` are class names.
@@ -32,20 +32,20 @@ class Fingerprint(BaseModel):
         return (float(np.isin(hashes, kept).mean()) if len(hashes) else 0.0), len(hashes)
 
 
-def fingerprint_of(features: Rows, labels: Iterable[str]) -> Fingerprint:
+def fingerprint_of(features: Features, labels: Iterable[str]) -> Fingerprint:
     hashes = np.unique(_row_hashes(features, labels))
     kept = base64.b64encode(hashes[:MOST_HASHES].astype("<u8").tobytes())
     return Fingerprint(distinct=len(hashes), hashes=kept.decode())
 
 
-def _row_hashes(features: Rows, labels: Iterable[str]) -> np.ndarray:
+def _row_hashes(features: Features, labels: Iterable[str]) -> np.ndarray:
     """Hash each row. Saved models hold these, so they must never change."""
     hashes = _text_bits(pd.Series(list(labels), dtype=object))
     if isinstance(features, pd.DataFrame):
         for place, (_, column) in enumerate(features.items()):
             hashes += _cell_hashes(_bits(column), np.array([place]))
     else:
-        cells = features.tocoo()
+        cells = sparse.coo_matrix(features)
         np.add.at(hashes, cells.row, _cell_hashes(_number_bits(cells.data), cells.col))
     return _mixed(hashes)
 

@@ -52,7 +52,7 @@ _HELD_LIBRARY_OBJECTS = {"auto.classifier.AutoClassifier", "baselines.boosting.H
 
 
 def _upgrade_encoder(encoder: Encoder) -> None:
-    state = vars(encoder)
+    state = encoder.__dict__
     if "characters_" in state:
         steps = state.pop("characters_")
         del state["characters"], state["text_columns_"]

@@ -121,7 +121,7 @@ def prepare_training(
     rows, notes = np.arange(len(loaded.labels)), [*experiment.notes]
     if loaded.is_test is not None:
         rows = rows[~loaded.is_test]
-        notes.append("the test file's rows are left out, so that they can still test the model.")
+        notes.append("the fixed test rows are left out, so that they can still test the model.")
     if (experiment.protocol.max_rows or len(rows)) < len(rows):
         notes.append(f"protocol.max_rows is for comparisons: all {len(rows):,} rows are used.")
     for key in ("train_rows", "label_noise"):

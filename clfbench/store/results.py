@@ -47,6 +47,7 @@ class DatasetInfo(_Stored):
     """What run.json says of one dataset."""
 
     checksum: str
+    row_sketch: str = ""  # hashes of a sample of its rows, to tell if another dataset shares them
     classes: list[str]
     class_counts: list[int]
     positive: str | None
@@ -171,12 +172,6 @@ class Results:
 
 def is_sweep(folder: Path) -> bool:
     return (folder / SWEEP).exists() and not (folder / RUN).exists()
-
-
-def load_results(path: Any) -> Results:  # until its users import it from store.load
-    from importlib import import_module
-
-    return import_module("clfbench.store.load").load_results(path)
 
 
 def load_run(folder: Path) -> Results:

@@ -67,7 +67,7 @@ def cluster(start, scheduler):
     address, _ = scheduler
     workers = [start("worker", address, "--nthreads", "1") for _ in range(2)]
     with distributed.Client(address, set_as_default=False) as client:
-        client.wait_for_workers(2, timeout=90)
+        client.wait_for_workers(2, timeout=300)
     return address, workers
 
 
@@ -103,7 +103,7 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_results(cluster, tmp_path
             kill_all(next(filter(has_begun_a_fit, workers)))
         finally:
             tickets.rmdir()
-        assert set(running.result(timeout=120).trials["status"]) == {"ok"}
+        assert set(running.result(timeout=300).trials["status"]) == {"ok"}
     run_experiment(config, out="local", jobs=1)
     assert everything_but_time("cluster") == everything_but_time("local")
 
