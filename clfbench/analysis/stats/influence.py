@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -72,7 +73,7 @@ def _jackknife_of_labels(metric: Metric, outcome: Outcome) -> np.ndarray:
     cells = outcome.actual.astype(int) * n_classes + outcome.predicted
     _, firsts, cell = np.unique(cells, return_index=True, return_inverse=True)
     counts, changes = np.array(outcome.counts()), []
-    fields = vars(outcome) | {"scores": None, "probabilities": None}
+    fields: dict[str, Any] = vars(outcome) | {"scores": None, "probabilities": None}
     for row in firsts:
         actual, predicted, known = outcome.actual[row], outcome.predicted[row], counts.copy()
         known[0, actual] -= actual == predicted

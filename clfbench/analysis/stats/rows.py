@@ -118,7 +118,7 @@ class _Visits:
         A unit with a large share of the stakes pulls the mean toward itself, which is undone.
         """
         share = np.bincount(self.unit, self.weight * self.stake)
-        share /= share.sum()
+        share = share / share.sum()
         if np.count_nonzero(share) < _FEWEST_UNITS:
             return math.inf, 2.0
         totals = np.bincount(self.unit, self.weight * self.total)
