@@ -34,7 +34,8 @@ class Trees:
         count = len(self.children)
         if any(len(a) != count for a in (self.column, self.threshold, self.subset, self.values)):
             raise ValueError("a tree's arrays differ in length")
-        check_children(*self.children.T, is_leaf=(np.arange(count) == self.children.T).all(axis=0))
+        left, right = self.children.T
+        check_children(left, right, is_leaf=(np.arange(count) == self.children.T).all(axis=0))
         check_indices("root", self.roots, count)
         check_indices("feature", self.column, 2 * self.n_features)
         check_indices("category", self.subset[self.subset != -1], len(self.subsets))
