@@ -12,14 +12,14 @@ from clfbench.analysis.contrast import judge, verdict_of
 from clfbench.analysis.pairs import Estimated
 from clfbench.analysis.runs.metric import StoredMetric
 from clfbench.analysis.stats.estimate import Estimate
-from clfbench.analysis.stats.rows import ROW_TEST
+from clfbench.analysis.stats.splits import CORRECTED_T
 from clfbench.report.wording import contrast_text
 
 SHARE, LOSS = StoredMetric("accuracy", is_fraction=True), StoredMetric("loss", lower_is_better=True)
 
 
 def judged(value, error, least=None, metric=SHARE, margin=0.01):
-    estimate = Estimate(value, error, 50, ROW_TEST, least or error)
+    estimate = Estimate(value, error, 50, CORRECTED_T, least or error)
     return judge({"m": Estimated(metric, estimate)}, margin)["m"]
 
 
@@ -52,7 +52,7 @@ def test_the_chances_are_students():
 )
 def test_no_printed_interval_contradicts_its_verdict_or_its_corrected_p(estimates, margin):
     pairs = {
-        at: Estimated(SHARE, Estimate(round(value, 7), error, 9, ROW_TEST, error))
+        at: Estimated(SHARE, Estimate(round(value, 7), error, 9, CORRECTED_T, error))
         for at, (value, error) in enumerate(estimates)
     }
     for contrast in judge(pairs, margin).values():

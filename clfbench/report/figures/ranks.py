@@ -50,6 +50,8 @@ def rank_diagram(ranking: Ranking) -> Figure:
     def line(x: list[float], y: list[float], width: float = 0.8, colour: str = "black") -> None:
         axes.plot(x, y, color=colour, linewidth=width, clip_on=False, solid_capstyle="round")
 
+    title = f"Mean rank in {ranking.metric} over {len(ranking.datasets)} datasets"
+    axes.text((1 + k) / 2, -1.4, printable(title), ha="center", va="bottom")
     line([1, k], [0, 0])
     for rank in range(1, k + 1):
         line([rank, rank], [0, -0.25])
@@ -64,7 +66,6 @@ def rank_diagram(ranking: Ranking) -> Figure:
     for i, group in enumerate(groups):
         ends = [ranks[group[0]] - margin / 3, ranks[group[-1]] + margin / 3]
         line(ends, [_BAR_STEP * (i + 1)] * 2, 3, COLOURS[0])
-    title = f"Mean rank in {ranking.metric} over {len(ranking.datasets)} datasets"
     return Figure(f"{ranking.metric} ranks", title, figure, _caption(ranking), "the mean ranks")
 
 

@@ -3,7 +3,6 @@
 import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -14,7 +13,8 @@ from clfbench.analysis.sweep import means_by_point
 from clfbench.config.point_names import short_keys, value_text
 from clfbench.learn.parameters import is_number
 from clfbench.report.document import Figure
-from clfbench.report.figures.style import COLOURS, DASHES, panels, styled
+from clfbench.report.figures.methods import Style, method_styles
+from clfbench.report.figures.style import panels, styled
 from clfbench.report.wording import metric_text, unit
 from clfbench.store.results import Results
 from clfbench.store.sweep import values_of
@@ -23,7 +23,6 @@ from clfbench.user_text import printable
 MOST_PANELS = 24  # past this, only the mean over the datasets is drawn
 _MOST_TICKS = 10
 _LONGEST_LABEL = 24
-_MARKERS = "os^Dv<>P"
 
 
 @dataclass(frozen=True)
@@ -94,13 +93,14 @@ def _curves(scores: list[_Scores], key: str, comparison: Comparison) -> Drawing:
     if not is_numeric:
         height = 0.6 + len(points) * max(0.4, 0.12 * len(methods))
     figure, axes = panels(len(scores), width, height, across)
+    styles = method_styles(comparison.lineup)
     for own, panel in zip(scores, axes, strict=True):
         is_first = panel.get_subplotspec().is_first_col()  # type: ignore[union-attr]
         if is_numeric:
-            _draw_lines(panel, own, np.array(values, dtype=float), texts)
+            _draw_lines(panel, own, styles, np.array(values, dtype=float), texts)
             panel.set(xlabel=_name(points, [key]), ylabel=measure if is_first else "")
         else:
-            _draw_dots(panel, own, [_label(text) if is_first else "" for text in texts])
+            _draw_dots(panel, own, styles, [_label(text) if is_first else "" for text in texts])
             panel.set(xlabel=measure, ylabel=_name(points, [key]) if is_first else "")
         panel.set(title=own.title, axisbelow=True)
         panel.grid(axis="y" if is_numeric else "x", color="0.9")
@@ -109,14 +109,12 @@ def _curves(scores: list[_Scores], key: str, comparison: Comparison) -> Drawing:
     return figure
 
 
-def _style(at: int) -> dict[str, Any]:
-    return {"color": COLOURS[at % len(COLOURS)], "marker": _MARKERS[at % len(_MARKERS)], "ms": 3.5}
-
-
-def _draw_lines(panel: Axes, scores: _Scores, x: np.ndarray, texts: list[str]) -> None:
+def _draw_lines(
+    panel: Axes, scores: _Scores, styles: dict[str, Style], x: np.ndarray, texts: list[str]
+) -> None:
     order = np.argsort(x)
-    for at, (method, mean) in enumerate(scores.means.items()):
-        [line] = panel.plot(x[order], mean[order], ls=DASHES[at % len(DASHES)], **_style(at))
+    for method, mean in scores.means.items():
+        [line] = panel.plot(x[order], mean[order], markersize=3.5, **styles[method])
         if (sd := scores.spreads.get(method)) is not None:
             low, high = (mean - sd)[order], (mean + sd)[order]
             panel.fill_between(x[order], low, high, color=line.get_color(), alpha=0.15, lw=0)
@@ -126,10 +124,10 @@ def _draw_lines(panel: Axes, scores: _Scores, x: np.ndarray, texts: list[str]) -
         panel.minorticks_off()
 
 
-def _draw_dots(panel: Axes, scores: _Scores, labels: list[str]) -> None:
+def _draw_dots(panel: Axes, scores: _Scores, styles: dict[str, Style], labels: list[str]) -> None:
     for at, (method, mean) in enumerate(scores.means.items()):
         y = np.arange(len(labels)) + 0.6 * ((at + 0.5) / len(scores.means) - 0.5)
-        [dots] = panel.plot(mean, y, ls="", **_style(at))
+        [dots] = panel.plot(mean, y, markersize=3.5, **styles[method] | {"linestyle": ""})
         if (sd := scores.spreads.get(method)) is not None:
             panel.hlines(y, mean - sd, mean + sd, color=dots.get_color(), lw=1)
     panel.set_yticks(range(len(labels)), labels)

@@ -46,15 +46,24 @@ def conclusion(comparison: Comparison) -> str:
         sentences = list(_verdicts(comparison, {m: each for (_, m), each in contrasts.items()}))
     if not sentences and (len(lineup.methods) > 1 or lineup.points):
         return "No difference could be tested, so nothing can be concluded."
-    if sentences and any(note.voids for note in comparison.notes):
-        sentences.append(
-            "A warning voids this result." if lineup.only_dataset else "Mind the warnings."
-        )
+    voided = list(dict.fromkeys(note.subject for note in comparison.notes if note.voids))
+    if sentences and voided:
+        is_partial = all(voided) and set(voided) < set(comparison.rows)
+        what = f"the result on {listing(voided)}" if is_partial else "this result"
+        sentences.append(f"A warning voids {what}.")
     return " ".join(sentences)
 
 
 def _are(count: int) -> str:
     return "is 1" if count == 1 else f"are {count}"
+
+
+def _claim(verdict: Verdict, methods: list[str], baseline: str) -> str:
+    """Write "svm beats a and b", "a and b beat svm" or "a and b are equal to svm"."""
+    if verdict == "worse":
+        return f"{baseline} beats {listing(methods)}"
+    verbs = ("beats", "beat") if verdict == "better" else ("is equal to", "are equal to")
+    return f"{subject(methods, *verbs)} {baseline}"
 
 
 def _verdicts(
@@ -76,12 +85,12 @@ def _verdicts(
 
     typically = " on a typical dataset" if is_across else ""
     if worse := having["worse"]:
-        yield f"{baseline} beats {listing(worse)}{where(worse)}."
+        yield f"{_claim('worse', worse, baseline)}{where(worse)}."
     if better := having["better"]:
-        yield f"{subject(better, 'beats', 'beat')} {baseline}{where(better)}."
+        yield f"{_claim('better', better, baseline)}{where(better)}."
     if equal := having["equal"]:
         margin = size_text(comparison.margin or 0, metric, exact=True)
-        yield f"{subject(equal, 'is', 'are')} equal to {baseline}{typically}, within {margin}."
+        yield f"{_claim('equal', equal, baseline)}{typically}, within {margin}."
     if not (undecided := having["undecided"]):
         return
     is_all = len(undecided) == len(comparison.lineup.methods) - 1 > 1
@@ -98,20 +107,16 @@ def _verdicts(
 def _row_by_row(comparison: Comparison) -> Iterator[str]:
     """Give the verdicts on single datasets, or at a sweep's points."""
     baseline, contrasts = comparison.baseline, comparison.contrasts()
-    clauses = []
-    for method in comparison.lineup.methods:
-        own = {label: each.verdict for (label, m), each in contrasts.items() if m == method}
-        claims = {
-            "worse": f"{baseline} beats {method}",
-            "better": f"{method} beats {baseline}",
-            "equal": f"{method} is equal to {baseline}",
-        }
-        for verdict, claim in claims.items():
+    methods: dict[tuple[Verdict, str], list[str]] = defaultdict(list)  # by verdict and place
+    for verdict in ("worse", "better", "equal"):
+        for method in comparison.lineup.methods:
+            own = {label: each.verdict for (label, m), each in contrasts.items() if m == method}
             if labels := [label for label in own if own[label] == verdict]:
                 share = f"in {len(labels)} of {counted(len(own), 'row')}"
                 place = share if comparison.lineup.points else f"on {listing(labels)}"
-                clauses.append(f"{claim} {place}")
-    if clauses:
+                methods[verdict, place].append(method)
+    if methods:
+        clauses = (f"{_claim(v, who, baseline)} {place}" for (v, place), who in methods.items())
         yield f"With each row judged on its own, {'; '.join(clauses)}."
     elif contrasts:
         yield f"No method is shown to differ from {baseline} in any row."
