@@ -34,12 +34,13 @@ class Recommendation:
     dataset: str
     method: str | None = None
     refusal: Refusal | None = None
-    best: str | None = None  # by the mean; `method` is another if that is much quicker
+    best: str | None = None  # by the mean; `method` is another if that is much quicker, or is kept
     expected: float | None = None  # None if the metric averages over a class that was never tested
     interval: Interval | None = None
     uncorrected: str | None = None  # why `expected` does not allow for the choice among methods
     chance: float | None = None  # the score to beat, if it is known
     speedup: float | None = None  # over the best
+    is_kept: bool = False  # it is a saved model, and none of its rivals is shown to beat it
 
 
 def recommend(comparison: Comparison, dataset: str) -> Recommendation:
@@ -64,11 +65,33 @@ def recommend(comparison: Comparison, dataset: str) -> Recommendation:
             return found
         return replace(found, method=None, refusal="majority")
 
+    saved = next((m for m, entry in candidates.items() if entry.results.unfitted == "model"), None)
+    if saved and len(candidates) > 1:
+        if better := _beating(comparison, candidates, saved):
+            candidates = {method: candidates[method] for method in better}
+            best = max(better, key=lambda method: row[method].score.merit)
+        elif (kept := advice_for(saved)).method:
+            return replace(kept, is_kept=True)
     if (advice := advice_for(best)).method:
         for quick, speedup in _quicker(comparison, candidates, best).items():
             if (other := advice_for(quick)).method:
                 return replace(other, speedup=speedup)
     return advice
+
+
+def _beating(comparison: Comparison, entries: dict[str, Entry], saved: str) -> list[str]:
+    """Name the methods that are shown to beat a saved model, and so are worth a replacement."""
+    pairs = {
+        method: OnOneDataset(
+            comparison.metric, entry.results, entries[saved].results, comparison.test
+        )
+        for method, entry in entries.items()
+        if method != saved
+    }
+    found = judge(pairs, comparison.margin)
+    return [
+        m for m, each in found.items() if isinstance(each, Contrast) and each.verdict == "better"
+    ]
 
 
 def _bias(entries: list[Entry]) -> tuple[float, str | None]:

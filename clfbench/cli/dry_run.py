@@ -7,6 +7,7 @@ from typing import Any
 from clfbench.analysis.stats.signed_rank import datasets_needed
 from clfbench.components import registry
 from clfbench.components.tuner import DEFAULT_BUDGET
+from clfbench.config.method import Method
 from clfbench.config.point_names import point_label
 from clfbench.config.search import tuner_name
 from clfbench.evaluation.task import Task
@@ -64,6 +65,8 @@ def _records(plan: Plan) -> list[dict[str, Any]]:
 
 
 def _candidates(task: Task) -> int:
+    if not isinstance(task.method, Method):
+        return 0
     space, budget = task.method.space, task.protocol.budget
     tuner = registry.tuner(tuner_name(task.protocol, task.method, len(task.split.train)))
     return int(space.size) if tuner.whole_grid(space, budget) else budget or DEFAULT_BUDGET

@@ -138,7 +138,7 @@ def _chosen(
 
     experiment = load_experiment(config, overrides or ())
     source = experiment.source_named(dataset) if dataset else experiment.datasets[0]
-    chosen = list(map(experiment.method_named, methods) if methods else experiment.methods)
+    chosen = list(map(experiment.method_named, methods or experiment.names_to_fit()))
     if dataset is None and len(experiment.datasets) > 1:
         console.note(f"drawing {source.title}; --dataset picks another")
 

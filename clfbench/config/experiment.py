@@ -10,7 +10,7 @@ from pydantic import Field, field_validator, model_validator
 from clfbench.components import registry
 from clfbench.components.own_code import is_beside
 from clfbench.config.base import Section, Text
-from clfbench.config.method import Method
+from clfbench.config.method import AnyMethod, Method, UnfittedMethod, fitted_among
 from clfbench.config.metrics import MetricChoice
 from clfbench.config.parts import MOST_CANDIDATES
 from clfbench.config.source import Source
@@ -80,7 +80,7 @@ class Experiment:
     origin: str  # the config's file, for messages
     folder: Path  # what its paths are relative to
     datasets: tuple[Source, ...]
-    methods: tuple[Method, ...]
+    methods: tuple[AnyMethod, ...]
     protocol: Protocol
     metrics: tuple[MetricChoice, ...]
     expect: tuple[Expectation, ...] = ()
@@ -104,8 +104,23 @@ class Experiment:
         """Where the user's modules are imported from, if it names any that are beside it."""
         return self.folder.resolve() if self.modules_beside() else None
 
+    @property
+    def fitted_methods(self) -> tuple[Method, ...]:
+        return fitted_among(self.methods)
+
+    def names_to_fit(self) -> list[str]:
+        """Name the methods that can be fitted or, if none can, one for `method_named` to refuse."""
+        return [method.name for method in self.fitted_methods or self.methods[:1]]
+
     def method_named(self, name: str) -> Method:
-        return self._named(name, {method.name: method for method in self.methods}, "method")
+        """Return a method for a command to fit."""
+        found = self._named(name, {method.name: method for method in self.methods}, "method")
+        if isinstance(found, UnfittedMethod):
+            raise InputError(
+                f"{found.where}: {name} is only tested, and this command fits a method. Name one "
+                "that has a classifier."
+            )
+        return found
 
     def source_named(self, name: str) -> Source:
         return self._named(name, {source.title: source for source in self.datasets}, "dataset")

@@ -12,6 +12,7 @@ from clfbench import shipped
 from clfbench.config.base import Section
 from clfbench.config.document import FROM_SET, Document, Keys, read_document
 from clfbench.config.experiment import Expectation, Experiment, Protocol, TestName
+from clfbench.config.method import fitted_among
 from clfbench.config.methods import METHOD_KEYS, name_listed_methods, read_methods, unused_defaults
 from clfbench.config.metrics import MetricChoice, read_metrics
 from clfbench.config.overrides import parse_override
@@ -84,19 +85,20 @@ def _experiment(
             raise document.error((key,), f"unknown key.{inner} {suggest(key, KEYS)}")
 
     name_listed_methods(document)
-    methods, metrics = read_methods(document), read_metrics(document, _items(document, "metrics"))
+    methods = read_methods(document, folder)
+    metrics = read_metrics(document, _items(document, "metrics"))
     datasets = _datasets(document, folder)
     given = document.values.get("protocol")
     protocol = _section(document, Protocol, {} if given is None else given, ("protocol",))
     unused = unused_defaults(document, methods)
     notes = [f"no method uses the top-level `{key}`" for key in unused]
-    notes += check_search(document, protocol, methods)
+    notes += check_search(document, protocol, fitted_among(methods))
     names = {
         "method": [method.name for method in methods],
         "dataset": [source.title for source in datasets],
         "metric": [metric.name for metric in metrics],
     }
-    check_thresholds(methods, metrics[0])
+    check_thresholds(fitted_among(methods), metrics[0])
     return Experiment(
         name=name,
         origin=document.name,

@@ -1,10 +1,11 @@
 """A checked method: its steps, its kernel and its classifier, with what is tuned in them."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, cast
+from pathlib import Path
+from typing import Any, Literal, cast
 
 from clfbench.components import registry
 from clfbench.components.classifier import Classifier
@@ -163,3 +164,30 @@ class Method:
             "classifier": self.classifier.resolved(),
             **({"threshold": self.threshold.resolved()} if self.threshold else {}),
         }
+
+
+@dataclass(frozen=True)
+class UnfittedMethod:
+    """A method that clfbench only tests: a file of predictions, or a saved model."""
+
+    name: str
+    kind: Literal["predictions", "model"]
+    path: Path
+    from_config: str  # the same path, from the config's folder
+    trust: tuple[str, ...] = ()  # the outside types that a model may hold
+    where: str = field(default="", compare=False)
+
+    is_tuned = False
+
+    def import_paths(self) -> list[str]:
+        return []
+
+    def resolved(self) -> dict[str, Any]:
+        return {self.kind: self.from_config, **({"trust": [*self.trust]} if self.trust else {})}
+
+
+AnyMethod = Method | UnfittedMethod
+
+
+def fitted_among(methods: Iterable[AnyMethod]) -> tuple[Method, ...]:
+    return tuple(method for method in methods if isinstance(method, Method))

@@ -1,19 +1,22 @@
 """From a config's `preprocess`, `kernel`, `classifier` and `methods` to checked Methods."""
 
+import os
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from clfbench.components import kernels
 from clfbench.components.classifier import Classifier, KernelClassifier
 from clfbench.components.import_paths import path_in
-from clfbench.config.document import Document
-from clfbench.config.method import Method, Part, is_tuned
+from clfbench.config.document import FROM_SET, Document
+from clfbench.config.method import AnyMethod, Method, Part, UnfittedMethod, is_tuned
 from clfbench.config.parts import Given, Written, checked, possible_values, written
 from clfbench.config.threshold import read_threshold
 from clfbench.errors import InputError, suggest
 from clfbench.learn.kernels.parameters import DISTANCE_PARAMETERS
 
 METHOD_KEYS = ("preprocess", "kernel", "classifier", "threshold")
+UNFITTED_KEYS = ("predictions", "model")
 DEFAULT_CLASSIFIER = "svm"
 
 
@@ -25,6 +28,8 @@ def name_listed_methods(document: Document) -> None:
     named: dict[str, Any] = {}
     for at, item in enumerate(listed):
         keys = ("methods", at)
+        if isinstance(item, dict) and "name" not in item and item.keys() & UNFITTED_KEYS:
+            raise document.error(keys, "name each method, as in `methods: {old: {model: FILE}}`.")
         name = _short(written(document, Given(item, keys), "classifier").component.name)
         if name in named:
             example = "as in `methods: {a: {classifier: svm}}`"
@@ -38,7 +43,7 @@ def _short(name: str) -> str:
     return name.rpartition(".")[2]
 
 
-def read_methods(document: Document) -> tuple[Method, ...]:
+def read_methods(document: Document, folder: Path) -> tuple[AnyMethod, ...]:
     top = document.values
     defaults = {key: Given(top[key], (key,)) for key in METHOD_KEYS if key in top}
     if "methods" not in top:
@@ -46,24 +51,47 @@ def read_methods(document: Document) -> tuple[Method, ...]:
     if not (isinstance(top["methods"], dict) and top["methods"]):
         examples = "`methods: [svm, majority]` or `methods: {plain: {}, linear: {kernel: linear}}`"
         raise document.error(("methods",), f"list classifiers or name methods, as in {examples}.")
-    methods = []
+    methods: list[AnyMethod] = []
     for name, own in top["methods"].items():
         keys, own = ("methods", name), {} if own is None else own
         if not str(name).strip() or not isinstance(own, dict):
             raise document.error(keys, "give a name and a mapping, as in `a: {classifier: svm}`.")
         for key in own:
-            if key not in METHOD_KEYS:
-                raise document.error((*keys, key), f"unknown key. {suggest(key, METHOD_KEYS)}")
+            if key not in (known := (*METHOD_KEYS, *UNFITTED_KEYS, "trust")):
+                raise document.error((*keys, key), f"unknown key. {suggest(key, known)}")
         given = {key: Given(value, (*keys, key)) for key, value in own.items()}
-        methods.append(_method(document, str(name), defaults, given))
+        if given.keys() & UNFITTED_KEYS:
+            methods.append(_unfitted(document, str(name), given, folder))
+        elif "trust" in given:
+            raise document.error((*keys, "trust"), "it is for a saved `model`. Remove it.")
+        else:
+            methods.append(_method(document, str(name), defaults, given))
     return tuple(methods)
 
 
-def unused_defaults(document: Document, methods: tuple[Method, ...]) -> list[str]:
+def _unfitted(document: Document, name: str, own: dict[str, Given], folder: Path) -> UnfittedMethod:
+    kind: Any = next(key for key in own if key in UNFITTED_KEYS)
+    file = own.pop(kind)
+    trust = own.pop("trust").value if kind == "model" and "trust" in own else []
+    for other in own.values():
+        cause = f"it would do nothing, as a method with `{kind}` is tested as it is"
+        raise document.error(other.keys, f"{cause}. Remove one of the two.")
+    if not (isinstance(file.value, str | os.PathLike) and file.value):
+        raise document.error(file.keys, "give a file's name.")
+    typed_in_a_shell = document.origin(file.keys) == FROM_SET
+    path = (Path() if typed_in_a_shell else folder) / Path(file.value).expanduser()
+    from_config = Path(os.path.relpath(path, folder)).as_posix()
+    types = tuple(map(str, trust if isinstance(trust, list | tuple) else [trust]))
+    return UnfittedMethod(name, kind, path, from_config, types, document.where(file.keys))
+
+
+def unused_defaults(document: Document, methods: tuple[AnyMethod, ...]) -> list[str]:
     """The top-level keys that no method inherits."""
     owns = [own or {} for own in document.values.get("methods", {"": {}}).values()]
 
-    def inherits(own: dict[str, Any], method: Method, key: str) -> bool:
+    def inherits(own: dict[str, Any], method: AnyMethod, key: str) -> bool:
+        if isinstance(method, UnfittedMethod):
+            return False
         return key not in own and (key != "kernel" or method.kernel is not None)
 
     return [

@@ -10,6 +10,7 @@ import numpy as np
 
 from clfbench.components.metric import Metric, UndefinedMetricError
 from clfbench.components.own_code import importing
+from clfbench.config.method import Method
 from clfbench.evaluation.metrics.outcome import Outcome, outcome_on
 from clfbench.evaluation.splits import training_labels
 from clfbench.evaluation.task import Record, Task
@@ -34,7 +35,8 @@ def remeasure(task: Task, record: Record) -> Record | None:
     measured = {*record.metrics, *record.details["missing"]}
     if measured == {choice.name for choice in task.metrics} and not has_own:
         return record
-    wanted = wants_probabilities(task.method, (choice.metric() for choice in task.metrics))
+    metrics = (choice.metric() for choice in task.metrics)
+    wanted = isinstance(task.method, Method) and wants_probabilities(task.method, metrics)
     if not wanted:
         record = record.model_copy(update={"probabilities": []})
     actual, predicted = task.dataset.labels[task.split.test], np.array(record.predicted)
@@ -66,7 +68,8 @@ def values_of(
 
 
 def _majority(trained: np.ndarray, tested: Outcome) -> Outcome:
-    counts = np.bincount(trained, minlength=tested.n_classes)
+    """Answer with the commonest class: of the training rows or, with none, of the test rows."""
+    counts = np.bincount(trained if len(trained) else tested.actual, minlength=tested.n_classes)
     predicted = np.full(len(tested.actual), counts.argmax())
     shares = np.tile(counts / counts.sum(), (len(predicted), 1))
     return replace(tested, predicted=predicted, scores=shares, probabilities=None)

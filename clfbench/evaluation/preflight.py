@@ -60,6 +60,23 @@ def check_experiment(experiment: Experiment) -> None:
             _at(f"{choice.where}:", partial(metric_function, choice.path, choice.params))
 
 
+def check_metrics(experiment: Experiment, dataset: Dataset) -> None:
+    """Raise InputError if the dataset lacks what a metric needs."""
+    first = experiment.metrics[0]
+    for choice in experiment.metrics:
+        if choice.metric().needs_order and not dataset.ordered:
+            raise InputError(
+                f"{experiment.origin}: metrics: {choice.name} needs classes that have an order. "
+                f"List those of {dataset.name} from least to most as its `order`: "
+                f"{listing(dataset.classes)}."
+            )
+    if first.metric().needs_positive and dataset.positive is None:
+        raise InputError(
+            f"{experiment.origin}: metrics: {first.name} is of one class, and {dataset.name} has "
+            f"{len(dataset.classes)}. Name one as the dataset's `positive`, or put f1_macro first."
+        )
+
+
 def check_method(
     experiment: Experiment,
     method: Method,
@@ -75,19 +92,8 @@ def check_method(
 def _checked(
     experiment: Experiment, method: Method, dataset: Dataset, train: np.ndarray, budget: int | None
 ) -> Checked:
+    check_metrics(experiment, dataset)
     first, notes = experiment.metrics[0], list[str]()
-    for choice in experiment.metrics:
-        if choice.metric().needs_order and not dataset.ordered:
-            raise InputError(
-                f"{experiment.origin}: metrics: {choice.name} needs classes that have an order. "
-                f"List those of {dataset.name} from least to most as its `order`: "
-                f"{listing(dataset.classes)}."
-            )
-    if first.metric().needs_positive and dataset.positive is None:
-        raise InputError(
-            f"{experiment.origin}: metrics: {first.name} is of one class, and {dataset.name} has "
-            f"{len(dataset.classes)}. Name one as the dataset's `positive`, or put f1_macro first."
-        )
     builder = Builder(method, context_for(dataset, 0, notes))
     for place in range(len(method.preprocess)):
         _variants(builder, place, partial(builder.step, place), dataset)

@@ -1,5 +1,6 @@
 """One trial: what goes to a worker, and what comes back."""
 
+import hashlib
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,17 +11,34 @@ from pydantic import BaseModel, ConfigDict
 
 from clfbench.components.own_code import CodeUsed
 from clfbench.config.experiment import Protocol
-from clfbench.config.method import Method
+from clfbench.config.method import AnyMethod
 from clfbench.config.metrics import MetricChoice
 from clfbench.data.dataset import Dataset
 from clfbench.evaluation.identity import digest, import_paths, metrics_in_fit
+from clfbench.evaluation.metrics.outcome import Outcome
 from clfbench.evaluation.splits import Split
+
+
+@dataclass(frozen=True, eq=False)
+class Answers:
+    """What a method that is not fitted gives for one split."""
+
+    outcome: Outcome
+    file: str  # a digest of the file that it came from
+    params: dict[str, Any]  # a saved model's tuned values and threshold
+
+    @property
+    def digest(self) -> str:
+        """Digest the answers too, since a model's depend on its code and on columns left out."""
+        arrays = (self.outcome.predicted, self.outcome.scores)
+        content = b"".join(each.tobytes() for each in arrays if each is not None)
+        return digest([self.file, hashlib.sha256(content).hexdigest()])
 
 
 @dataclass(frozen=True, eq=False)
 class Task:
     dataset: Dataset
-    method: Method
+    method: AnyMethod
     split: Split
     metrics: tuple[MetricChoice, ...]
     protocol: Protocol
@@ -28,6 +46,7 @@ class Task:
     importance: bool
     code: str  # a digest of the code and libraries that must fit it: see `paths_in_fit`
     code_folder: Path | None = None  # where the user's modules are, if they are beside the config
+    answers: Answers | None = None  # in place of a fit
     cache_bytes: int = 2**30  # it changes how fast a trial ends, but never its result
     threads: int = 1  # likewise; each may need the trial's memory, and `cache_bytes`
 
@@ -57,7 +76,8 @@ class Task:
         search = self.method.is_tuned and [self.protocol.search, self.protocol.budget]
         noise = self.protocol.label_noise and [self.protocol.label_noise, self.protocol.seed]
         settings = [method, metrics, search, noise or None, self.training_scores, self.importance]
-        return digest([self.dataset.checksum, split, settings, self.code])
+        given = self.answers and self.answers.digest
+        return digest([self.dataset.checksum, split, settings, self.code, given])
 
 
 class Record(BaseModel):

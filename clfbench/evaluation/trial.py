@@ -8,6 +8,7 @@ from sklearn import config_context
 from sklearn.exceptions import ConvergenceWarning
 
 from clfbench.components.own_code import describe, importing
+from clfbench.config.method import Method
 from clfbench.evaluation.findings import findings
 from clfbench.evaluation.fitting import fit_method
 from clfbench.evaluation.identity import code_digest
@@ -15,7 +16,7 @@ from clfbench.evaluation.importance import permutation_importance
 from clfbench.evaluation.measuring import as_json, measure, values_of
 from clfbench.evaluation.rows import Rows
 from clfbench.evaluation.splits import training_rows
-from clfbench.evaluation.task import Record, Task
+from clfbench.evaluation.task import Answers, Record, Task
 from clfbench.learn.clock import working_seconds
 
 _LONGEST_MESSAGE = 500
@@ -37,7 +38,7 @@ def run_trial(task: Task) -> Record:
                 )
             caught.clear()
             warnings.simplefilter("always")
-            record = _fit_and_test(task)
+            record = _test(task, task.answers) if task.answers else _fit_and_test(task)
             if task.runs_foreign_code:
                 record = record.model_copy(update={"code_used": imports.used()})
     except Exception as error:
@@ -55,7 +56,18 @@ def _one_line(message: str) -> str:
     return " ".join(message.split())[:_LONGEST_MESSAGE]
 
 
+def _test(task: Task, answers: Answers) -> Record:
+    record = Record(
+        params=answers.params,
+        predicted=answers.outcome.predicted.tolist(),
+        scores=as_json(answers.outcome.scores),
+        details={"notes": []},
+    )
+    return measure(task, record, answers.outcome)
+
+
 def _fit_and_test(task: Task) -> Record:
+    assert isinstance(task.method, Method)
     dataset, split = task.dataset, task.split
     metrics = {choice.name: choice.metric() for choice in task.metrics}
     train, test = training_rows(dataset, split, task.protocol), Rows.of(dataset, split.test)
@@ -104,6 +116,7 @@ def warm_up(task: Task) -> None:
     """Import what the method needs, and compile its loops."""
     with importing(task.code_folder) as imports:
         code_digest(task.paths_in_fit)
-        task.method.learner.warm_up()
+        if isinstance(task.method, Method):
+            task.method.learner.warm_up()
         if task.runs_foreign_code:
             imports.used()  # the first call reads the list of installed packages

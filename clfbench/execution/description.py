@@ -18,7 +18,11 @@ from clfbench.store.results import DatasetInfo
 
 
 def describe_dataset(
-    experiment: Experiment, dataset: Dataset, splits: list[Split], checks: list[Checked]
+    experiment: Experiment,
+    dataset: Dataset,
+    splits: list[Split],
+    checks: list[Checked],
+    of_unfitted: list[Note],
 ) -> DatasetInfo:
     name, splitter = splitter_for(dataset, experiment.protocol)
     sentences = {
@@ -30,6 +34,7 @@ def describe_dataset(
         *dataset.notes,
         *_imbalance_notes(experiment, dataset),
         *(Note(kind, dataset.name, each) for kind, said in sentences.items() for each in said),
+        *of_unfitted,
         *notes_on_splits(dataset, experiment.protocol, splits),
     ]
     return DatasetInfo(
@@ -52,7 +57,7 @@ def _imbalance_notes(experiment: Experiment, dataset: Dataset) -> Iterator[Note]
     if not dataset.is_imbalanced or first not in ("accuracy", "balanced_accuracy"):
         return
     advice = ["put `balanced_accuracy` first in `metrics`"] if first == "accuracy" else []
-    if not any(map(_favours_rare_classes, experiment.methods)):
+    if (fitted := experiment.fitted_methods) and not any(map(_favours_rare_classes, fitted)):
         advice.append("set `threshold: balanced`")
     if advice:
         counts, classes = np.bincount(dataset.labels), dataset.classes
@@ -80,7 +85,9 @@ def _encoding_notes(
         gaps = int(X.select_dtypes("number").isna().to_numpy().sum())
     else:
         gaps = int(np.isnan(X.data).sum())
-    has_own_steps = any(step.is_imported for each in experiment.methods for step in each.preprocess)
+    has_own_steps = any(
+        step.is_imported for each in experiment.fitted_methods for step in each.preprocess
+    )
 
     def unless(for_all: bool) -> str:
         return "" if for_all and not has_own_steps else ", where a method has no way of its own"
@@ -98,7 +105,7 @@ def _encoding_notes(
 
 def _search_notes(experiment: Experiment, splits: list[Split]) -> Iterator[str]:
     protocol, first = experiment.protocol, splits[0]
-    tuned = [method for method in experiment.methods if method.is_tuned]
+    tuned = [method for method in experiment.fitted_methods if method.is_tuned]
     if any(tuner_name(protocol, m, len(first.train)) != tuner_name(protocol, m) for m in tuned):
         yield (
             f"with over {HALVING_ROWS:,} training rows, tuning uses successive halving; "

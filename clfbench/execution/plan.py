@@ -1,9 +1,11 @@
 """Load an experiment's data, check all that can be checked, and list its trials."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from clfbench.components.own_code import importing
 from clfbench.config.experiment import Experiment
+from clfbench.config.method import UnfittedMethod
 from clfbench.data.dataset import Dataset
 from clfbench.data.load import load_dataset
 from clfbench.data.locate import Progress
@@ -11,10 +13,12 @@ from clfbench.errors import DatasetUnavailableError
 from clfbench.evaluation import identity
 from clfbench.evaluation.preflight import check_experiment, check_method
 from clfbench.evaluation.splits import make_splits
-from clfbench.evaluation.task import Task
+from clfbench.evaluation.task import Answers, Task
 from clfbench.execution.description import describe_dataset
 from clfbench.execution.method_code import method_code
-from clfbench.store.results import FORMAT_VERSION, RunInfo
+from clfbench.execution.unfitted import Unfitted
+from clfbench.notes import Note
+from clfbench.store.results import FORMAT_VERSION, MethodCode, RunInfo
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,6 +55,8 @@ def make_plan(
         identity.import_paths(method, identity.metrics_in_fit(method, metrics, *extras), protocol)
         for method in methods
     ]
+    fitted = experiment.fitted_methods
+    unfitted = {m.name: Unfitted(experiment, m) for m in methods if isinstance(m, UnfittedMethod)}
     codes: list[str] = []
     datasets, tasks, infos, unavailable, needs = [], [], {}, {}, [0]
     with importing(folder):
@@ -67,20 +73,28 @@ def make_plan(
             dataset = loaded[key]
             splits = make_splits(dataset, protocol)
             largest = max((split.train for split in splits), key=len)
-            checks = [check_method(experiment, each, dataset, largest, budget) for each in methods]
+            checks = [check_method(experiment, each, dataset, largest, budget) for each in fitted]
             # Once, but after the checks, which explain a module that cannot be imported.
             codes = codes or [identity.code_digest(own) for own in in_fit]
+            notes: list[Note] = []
             for method, code in zip(methods, codes, strict=True):
                 settings = (metrics, protocol, *extras, code, folder)
-                tasks += [Task(dataset, method, split, *settings) for split in splits]
+                answers: Sequence[Answers | None] = [None] * len(splits)
+                if method.name in unfitted:
+                    answers, said = unfitted[method.name].answers(dataset, splits)
+                    notes += said
+                pairs = zip(splits, answers, strict=True)
+                tasks += [Task(dataset, method, split, *settings, given) for split, given in pairs]
             needs += [check.memory for check in checks]
             datasets.append(dataset)
-            infos[dataset.name] = describe_dataset(experiment, dataset, splits, checks)
+            infos[dataset.name] = describe_dataset(experiment, dataset, splits, checks, notes)
         paths = [
             path for each in methods for path in identity.import_paths(each, metrics, protocol)
         ]
         versions = identity.versions(paths if datasets else [])
-        named = {method.name: method_code(method) for method in methods if datasets}
+        named = {method.name: method_code(method) for method in fitted if datasets}
+    code_of = {name: each for name, each in named.items() if each.parameters}
+    code_of |= {name: MethodCode(file=each.digest) for name, each in unfitted.items()}
 
     run = RunInfo(
         format_version=FORMAT_VERSION,
@@ -89,7 +103,7 @@ def make_plan(
         config_path=experiment.given_as,
         config_overrides=list(experiment.overrides),
         versions=versions,
-        code={name: each for name, each in named.items() if each.parameters},
+        code=code_of,
         datasets=infos,
         unavailable=unavailable,
     )

@@ -45,7 +45,7 @@ def run_locally(tasks: Sequence[Task], jobs: int) -> Generator[tuple[Task, Recor
 
 def _is_harmless(task: Task) -> bool:
     """Whether it is small, has no time-out, and runs only our code and scikit-learn's."""
-    rows = len(task.split.train)
+    rows = 0 if task.answers else len(task.split.train)
     return (
         task.protocol.timeout is None
         and rows <= _SMALL_ROWS

@@ -2,12 +2,15 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 from clfbench.config.experiment import Experiment
+from clfbench.config.method import UnfittedMethod
 from clfbench.config.point_names import point_folder, point_label
 from clfbench.config.sweep import Sweep, at_point
 from clfbench.data.dataset import Dataset
 from clfbench.data.locate import Progress
+from clfbench.errors import InputError
 from clfbench.evaluation.identity import digest
 from clfbench.evaluation.task import Task
 from clfbench.execution.plan import Plan, make_plan
@@ -55,6 +58,7 @@ def plan_config(
                     loaded=loaded,
                 )
             )
+    _check_predictions(plans)
     trials = [digest([task.key for task in plan.tasks]) for plan in plans]
     info = SweepInfo(
         format_version=SWEEP_FORMAT_VERSION,
@@ -74,3 +78,18 @@ def plan_config(
         if len(labels) > 1
     ]
     return SweepPlan(info, tuple(points), tuple(notes))
+
+
+def _check_predictions(plans: list[Plan]) -> None:
+    """Refuse a file of predictions at points that give the other methods other rows to learn."""
+    learned_from: dict[tuple[Path, str, int, int], tuple[str, str]] = {}
+    for task in (task for plan in plans for task in plan.tasks):
+        if isinstance(method := task.method, UnfittedMethod) and method.kind == "predictions":
+            key = (method.path, task.dataset.name, task.split.trial, task.split.fold)
+            rows = (task.dataset.checksum, task.split.digest)
+            if learned_from.setdefault(key, rows) != rows:
+                raise InputError(
+                    f"{method.where}: the sweep changes the rows or columns of {task.dataset.name}"
+                    ", and one file of predictions cannot follow that. Leave the method out, or "
+                    "run each point with a file of its own."
+                )

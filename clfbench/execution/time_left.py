@@ -24,7 +24,7 @@ class _Kind(NamedTuple):
 
 
 def _kind_of(task: Task) -> _Kind:
-    rows = float(f"{len(task.split.train):.2g}")
+    rows = float(f"{len(task.split.train) or 1:.2g}")
     settings = json.dumps([task.method.resolved(), task.protocol.search, task.protocol.budget])
     return _Kind(task.method.name, settings, task.dataset.checksum, rows)
 

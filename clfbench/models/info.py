@@ -14,6 +14,9 @@ from clfbench.models.fingerprint import Fingerprint
 from clfbench.models.made_up_rows import MadeUpRows
 
 FORMAT_VERSION = 3
+# Of the config's dataset: the keys that say how to score a file of labelled rows.
+KEPT_KEYS: tuple[str, ...] = ("classes", "merge_labels", "positive", "order", "id", "group")
+KEPT_KEYS += ("group_pattern", "segments")
 
 
 class ModelInfo(BaseModel):
@@ -39,6 +42,8 @@ class ModelInfo(BaseModel):
     decimal: Literal[".", ","] | None = None  # the training file's, if it showed one
     separator: str | None = None  # likewise
     notations: dict[str, Notation] = {}
+    dataset_keys: dict[str, Any] = {}  # those of `KEPT_KEYS` that its config gave
+    metrics: list[str | dict[str, Any]] = []  # its config's
     resampled: bool = False  # whether a step added or dropped training rows
     code_folder: str | None = None  # of the modules beside its config, from the model's own folder
     summaries: dict[str, ColumnSummary] = {}

@@ -26,7 +26,7 @@ from clfbench.evaluation.splits import method_seed
 from clfbench.learn.preprocessing.encoding import category_columns, free_text_columns, take
 from clfbench.models.changed_rows import summarise
 from clfbench.models.fingerprint import fingerprint_of
-from clfbench.models.info import FORMAT_VERSION, ModelInfo
+from clfbench.models.info import FORMAT_VERSION, KEPT_KEYS, ModelInfo
 from clfbench.models.made_up_rows import make_up_rows
 from clfbench.models.model import Model
 from clfbench.notes import Note
@@ -94,6 +94,8 @@ class Training:
             decimal=dataset.dialect.decimal if dataset.dialect else None,
             separator=dataset.dialect.separator if dataset.dialect else None,
             notations=dict(dataset.notations),
+            dataset_keys=self.source.model_dump(include=set(KEPT_KEYS), exclude_defaults=True),
+            metrics=[each.resolved() for each in self.experiment.metrics],
             resampled=any(is_sampler(resolve_name(path)) for path in own_steps),
             summaries=summarise(features, pipeline[0].categories_) if is_table else {},
             training_rows=fingerprint_of(features, np.array(dataset.classes, object)[labels]),
@@ -113,7 +115,7 @@ def prepare_training(
 
     From here until the model is saved, be `importing` from the experiment's `code_folder`.
     """
-    methods = [each.name for each in experiment.methods]
+    methods = experiment.names_to_fit()
     datasets = [each.title for each in experiment.datasets]
     chosen = experiment.method_named(method or _only(methods, "method", experiment.origin))
     source = experiment.source_named(dataset or _only(datasets, "dataset", experiment.origin))

@@ -242,7 +242,7 @@ def _trial_row(task: Task, record: Record, metrics: list[str]) -> list[Any]:
         len(task.split.train),
         len(task.split.test),
         json.dumps(record.params, ensure_ascii=False),
-        record.seconds,
+        "" if task.answers else record.seconds,
         record.error,
     ]
 

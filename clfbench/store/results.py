@@ -90,10 +90,11 @@ class PointInfo(_Stored):
 
 
 class MethodCode(_Stored):
-    """The code that a method names by import path. Equal values mean one version of it."""
+    """The code or the file that a method names. Equal values mean one version of it."""
 
     modules: dict[str, str] = {}  # a digest of each of the user's modules that it loaded
     parameters: dict[str, dict[str, Any]] = {}  # by import path, with the defaults filled in
+    file: str = ""  # a digest of its predictions, or of its saved model
 
 
 class RunInfo(_Stored):
@@ -105,7 +106,7 @@ class RunInfo(_Stored):
     config_path: str | None = None  # as the user named it
     config_overrides: list[str] = []  # each `--set`
     versions: dict[str, str]
-    code: dict[str, MethodCode] = {}  # by method, for those that name an import path
+    code: dict[str, MethodCode] = {}  # by method, for those that name an import path or a file
     datasets: dict[str, DatasetInfo]
     unavailable: dict[str, str] = {}  # datasets left out, each with how to get its file
     complete: bool = True  # False from when a run into its folder begins until that run ends

@@ -12,6 +12,7 @@ import pandas as pd
 from clfbench.analysis.runs.metric import DECIMALS, StoredMetric
 from clfbench.analysis.runs.predictions import Predictions, SplitKey, damaged, read_predictions
 from clfbench.components.metric import Metric, UndefinedMetricError
+from clfbench.config.methods import UNFITTED_KEYS
 from clfbench.evaluation.metrics.outcome import Outcome
 from clfbench.store.results import PREDICTIONS, TRIALS, DatasetInfo, Details, Results
 
@@ -74,6 +75,11 @@ class MethodResults:
     def settings(self) -> dict[str, Any]:
         """The method's keys in the run's config."""
         return self.run.methods[self.method]
+
+    @property
+    def unfitted(self) -> str | None:
+        """The key that names its file, `predictions` or `model`, if the run only tested it."""
+        return next((key for key in UNFITTED_KEYS if key in self.settings), None)
 
     @property
     def source(self) -> dict[str, Any]:
@@ -148,9 +154,10 @@ class MethodResults:
         return score
 
     def majority_outcome(self, split: SplitKey) -> Outcome:
-        """Answer a split's test rows with the commonest class of the dataset's other rows."""
+        """Answer a split's test rows with the commonest class of any other rows."""
         tested = self.predictions[split].outcome
-        counts = np.maximum(self.info.class_counts - tested.counts()[1], 0) + 1e-9
+        others = np.maximum(self.info.class_counts - tested.counts()[1], 0)
+        counts = (others if others.any() else tested.counts()[1]) + 1e-9
         shares = np.tile(counts / counts.sum(), (len(tested.actual), 1))
         return replace(tested, predicted=shares.argmax(axis=1), scores=shares, probabilities=None)
 
@@ -173,7 +180,7 @@ class MethodResults:
     @property
     def threshold(self) -> float | None:
         """The mean probability from which the splits predict the positive class, if one is set."""
-        if self.settings.get("threshold") is None:
+        if self.settings.get("threshold") is None and not self.unfitted:
             return None
         chosen = [values["threshold"] for values in self.tuned_values() if "threshold" in values]
         return fmean(chosen) if chosen else None

@@ -26,7 +26,7 @@ def method_differences(first: Results, second: Results, method: str) -> list[str
     keys = _differing(*(_settings(run, method) for run in (first, second)))
     codes = [run.run.code.get(method) for run in (first, second)]
     if all(codes) and codes[0] != codes[1] and not keys:
-        keys.append("its code")
+        keys.append("its file" if any(code and code.file for code in codes) else "its code")
     shared = first.run.datasets.keys() & second.run.datasets.keys()
     columns = (
         [run.run.datasets[d].feature_names for d in sorted(shared)] for run in (first, second)

@@ -23,9 +23,13 @@ def build(view: View) -> Iterator[Block]:
         title = f"No recommendation for {advice.dataset}"
         text = f"No recommendation. {_refusal(comparison, advice)}"
     else:
-        title = f"Recommendation for {advice.dataset}: use {advice.method}"
-        text = f"Use {advice.method}{_why(comparison, advice)}. {_expectation(comparison, advice)}"
-        command = fit_command(comparison.rows[advice.dataset][advice.method].results)
+        results = comparison.rows[advice.dataset][advice.method].results
+        action = f"{'keep' if advice.is_kept else 'use'} {advice.method}"
+        title = f"Recommendation for {advice.dataset}: {action}"
+        text = _expectation(comparison, advice)
+        if len(comparison.lineup.methods) > 1 or not results.unfitted:  # else nothing is chosen
+            text = f"{action[0].upper()}{action[1:]}{_why(comparison, advice)}. {text}"
+        command = None if results.unfitted else fit_command(results)
     yield Paragraph(text)
     if command:
         yield Code(command)
@@ -34,7 +38,8 @@ def build(view: View) -> Iterator[Block]:
         "dataset": advice.dataset,
         "metric": comparison.metric.name,
         "recommended": advice.method,
-        "reason": advice.refusal or ("quicker" if advice.speedup else "best"),
+        "reason": advice.refusal
+        or ("kept" if advice.is_kept else "quicker" if advice.speedup else "best"),
         "expected": advice.expected,
         "expected_low": low,
         "expected_high": high,

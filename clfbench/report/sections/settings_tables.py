@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
+from pathlib import PurePosixPath
 from typing import Any
 
 from clfbench.analysis.runs.lineup import Lineup
@@ -16,6 +17,7 @@ from clfbench.report.references import Reference
 from clfbench.report.wording import span
 
 _SHORT_LIST = 4  # a longer geometric series is given by its first two values and its last
+_UNFITTED = {"predictions": "predictions made elsewhere", "model": "saved model"}
 _RAISED = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
 
 
@@ -49,7 +51,7 @@ def methods_table(lineup: Lineup) -> Table:
     rows = []
     for method in lineup.methods:
         for results in list(lineup.column(method).values())[:1]:
-            parts = enumerate(_method_rows(results.settings))
+            parts = enumerate(_method_rows(results))
             rows += [cells("" if at else method, *part) for at, part in parts]
     header = ["method", "component", "fixed", "searched"]
     kept = [at for at in range(len(header)) if at < 2 or any(row[at].text for row in rows)]
@@ -63,7 +65,11 @@ def methods_table(lineup: Lineup) -> Table:
     )
 
 
-def _method_rows(settings: dict[str, Any]) -> Iterator[tuple[str, str, str]]:
+def _method_rows(results: MethodResults) -> Iterator[tuple[str, str, str]]:
+    settings = results.settings
+    if kind := results.unfitted:
+        yield _UNFITTED[kind], PurePosixPath(settings[kind]).name, ""
+        return
     for part in filter(None, [*settings["preprocess"], settings["kernel"], settings["classifier"]]):
         name = part["name"].rpartition(".")[2]
         name = f"{name} kernel" if part is settings["kernel"] else name

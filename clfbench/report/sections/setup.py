@@ -42,6 +42,9 @@ def build(view: View) -> Iterator[Block]:
         )
         if view.audience == "paper":
             yield Note("quoted", "", f"cite the source of the scores in {lineup.quoted}")
+    made_elsewhere = [m for m in lineup.methods if "predictions" in _kinds(lineup, m)]
+    if view.is_first and view.audience == "paper" and made_elsewhere:
+        yield Note("predictions", "", f"say how you trained and tuned {_names(made_elsewhere)}")
     if sentences := [*_tests(view.comparison), *(_versions(lineup) if view.is_first else ())]:
         yield Paragraph(" ".join(sentences))
 
@@ -51,7 +54,7 @@ def _splits(lineup: Lineup) -> Iterator[str]:
         yield from _wherever_true(lineup, describe)
     if any(len(row) > 1 for row in lineup.rows.values()):
         yield "Methods are compared on the same test rows."
-    yield "All preprocessing is fitted on the training rows alone."
+    yield from _wherever_true(lineup, _fitting)
 
 
 def _tuning(lineup: Lineup) -> Iterator[str]:
@@ -61,7 +64,7 @@ def _tuning(lineup: Lineup) -> Iterator[str]:
         own = list(lineup.column(method).values())
         if any(map(_is_tuned, own)):
             budgets[_budget(own)].append(method)
-        elif own:
+        elif own and not own[0].unfitted:
             fixed.append(method)
     yield from (f"For {_names(who)} we use {budget}." for budget, who in budgets.items() if budget)
     if fixed:
@@ -133,11 +136,25 @@ def _wherever_true(
         yield f"{place[0].upper()}{place[1:]}, {text[0].lower()}{text[1:]}" if place else text
 
 
+def _kinds(lineup: Lineup, method: str) -> set[str | None]:
+    return {results.unfitted for results in lineup.column(method).values()}
+
+
 def _names(names: list[str]) -> str:
     return listing(names, len(names))
 
 
+def _fitting(results: MethodResults) -> str:
+    return {
+        None: "All preprocessing is fitted on the training rows alone.",
+        "predictions": "We score predictions that were made elsewhere for these test rows.",
+        "model": "We test a model that was trained beforehand, as it is.",
+    }[results.unfitted]
+
+
 def _splitter(results: MethodResults) -> str:
+    if not any(trial["n_train"] for trial in results.trials.values()):
+        return "Every row is a test row."
     protocol = results.protocol | {"trials": len({trial for trial, _ in results.trials})}
     return registry.splitter(results.info.split).describe(protocol, results.source)
 
@@ -150,12 +167,12 @@ def _sample(results: MethodResults) -> str:
 
 
 def _training_rows(results: MethodResults) -> str:
-    rows = results.protocol.get("train_rows")
+    rows = results.unfitted != "model" and results.protocol.get("train_rows")
     return f"The training rows are cut to a stratified sample of at most {rows:,}." if rows else ""
 
 
 def _noise(results: MethodResults) -> str:
-    share = results.protocol.get("label_noise")
+    share = not results.unfitted and results.protocol.get("label_noise")
     return f"We change {100 * share:.10g}% of the training labels at random." if share else ""
 
 

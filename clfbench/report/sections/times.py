@@ -16,11 +16,12 @@ _COLUMNS = {"tuning": "tuning", "fit": "final fit", "predict": "prediction", "se
 
 @section("Running times", lambda view: "main" if SECONDS in view.asked else "detail")
 def build(view: View) -> Iterator[Block]:
-    lineup, fitted = view.comparison.lineup, view.fitted
+    lineup = view.comparison.lineup
+    fitted = {d: {m: r for m, r in row.items() if not r.unfitted} for d, row in view.fitted.items()}
     times = {(d, m): _seconds(each) for d, row in fitted.items() for m, each in row.items()}
     methods = [method for method in lineup.methods if any(method in row for row in fitted.values())]
     shared = [label for label, row in fitted.items() if len(row) == len(methods)]
-    if not shared:
+    if not (shared and methods):
         return
     rows = []
     for method in methods:

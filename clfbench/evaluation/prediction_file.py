@@ -1,0 +1,197 @@
+"""Read a file of predictions that was made elsewhere, and match it to a dataset's splits."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from clfbench.config.dialect import Dialect
+from clfbench.data.cells import fold, is_missing_number, quoted
+from clfbench.data.columns import recode, to_categories, to_numbers
+from clfbench.data.dataset import Dataset
+from clfbench.data.naming import listed
+from clfbench.data.readers import read_table
+from clfbench.data.spellings import Vocabulary
+from clfbench.data.table import ColumnIndex, FileTable, Request
+from clfbench.errors import InputError, suggest
+from clfbench.evaluation.metrics.outcome import Outcome, outcome_on
+from clfbench.evaluation.splits import Split
+from clfbench.phrases import counted
+from clfbench.user_text import original
+
+_PROBABILITY = "probability_"
+_ROUNDING = 0.005  # of one probability, if it is written with two decimals
+_REMEDY = "Predict the test rows that `clfbench splits` lists for this config, once in each split."
+
+
+def read_prediction_file(path: Path) -> FileTable:
+    expected = ("trial", "fold", "row", "id", "dataset", "predicted")
+    return read_table(path, Request(Dialect(), "predicted", ("id", "dataset"), expected))
+
+
+def outcomes_in(
+    table: FileTable, dataset: Dataset, splits: Sequence[Split], *, is_only: bool
+) -> list[Outcome]:
+    """Return each split's predictions. `is_only` says that the config has no other dataset."""
+    lines = _lines_of(table, dataset, is_only)
+    predicted = _predicted(lines, dataset)
+    scores = _probabilities(lines, dataset)
+    return [
+        outcome_on(
+            dataset,
+            dataset.labels[split.test],
+            predicted[places],
+            None if scores is None else scores[places],
+        )
+        for split, places in zip(splits, _places(lines, dataset, splits), strict=True)
+    ]
+
+
+class _Lines:
+    """Some lines of the file. A column is found in any letter case, and may have no gap."""
+
+    def __init__(self, table: FileTable, kept: np.ndarray) -> None:
+        self.table, self._kept, self._index = table, kept, ColumnIndex(list(table.columns))
+
+    def has(self, name: str) -> bool:
+        return self._index.named(name) is not None
+
+    def is_used(self, name: str) -> bool:
+        """Say whether it has a cell on these lines. Another dataset's class has none."""
+        cells = self.table.columns[name]
+        if isinstance(cells, np.ndarray):
+            return not np.isnan(cells[self._kept]).all()
+        texts = to_categories(self.table, name)[self._kept].remove_unused_categories().categories
+        return not all(map(is_missing_number, texts))
+
+    def texts(self, name: str) -> pd.Categorical:
+        cells = recode(to_categories(self.table, self._column(name))[self._kept], original)
+        self.refuse(cells.codes < 0, f"column {quoted(name)} is empty. Fill it in.")
+        return cells.remove_unused_categories()
+
+    def numbers(self, name: str) -> np.ndarray:
+        values = to_numbers(self.table, self._column(name), may_retype=False)[self._kept]
+        self.refuse(np.isnan(values), f"column {quoted(name)} is empty. Fill it in.")
+        return values
+
+    def place(self, line: int | np.intp) -> str:
+        return self.table.place(int(self._kept[line]))
+
+    def refuse(self, wrong: np.ndarray, fault: str) -> None:
+        if wrong.any():
+            raise InputError(f"{self.place(wrong.argmax())}: {fault}")
+
+    def _column(self, name: str) -> str:
+        if (found := self._index.named(name)) is None:
+            raise self.table.error(
+                f"{self.table.file}: lacks the column {quoted(name)}. It has "
+                f"{listed(self.table.names)}, and predictions need trial, fold, row and predicted."
+            )
+        return found
+
+
+def _lines_of(table: FileTable, dataset: Dataset, is_only: bool) -> _Lines:
+    every = _Lines(table, np.arange(len(table.lines)))
+    if not every.has("dataset"):
+        if not is_only:
+            raise InputError(
+                f"{table.file}: the config has several datasets, so add the column 'dataset'."
+            )
+        return every
+    names = every.texts("dataset")
+    if (name := Vocabulary(names.categories, ".").find(dataset.name, ".")) is None:
+        raise InputError(
+            f"{table.file}: has no predictions for the dataset {quoted(dataset.name)}, only for "
+            f"{listed(list(names.categories))}. Add them."
+        )
+    return _Lines(table, np.flatnonzero(names == name))
+
+
+def _predicted(lines: _Lines, dataset: Dataset) -> np.ndarray:
+    cells = lines.texts("predicted")
+    codes = [
+        _class_index(text, dataset, lines, lines.place(np.argmax(cells.codes == at)))
+        for at, text in enumerate(cells.categories)
+    ]
+    return np.array(codes, int)[cells.codes]
+
+
+def _class_index(text: str, dataset: Dataset, lines: _Lines, where: str) -> int:
+    found = Vocabulary(dataset.classes, ".").find(text, lines.table.dialect.decimal)
+    if found is None:
+        remedy = suggest(text, dataset.classes)
+        raise InputError(f"{where}: {quoted(text)} is no class of {dataset.name}. {remedy}")
+    return dataset.classes.index(found)
+
+
+def _probabilities(lines: _Lines, dataset: Dataset) -> np.ndarray | None:
+    """Return a column for each class, if the file has any. Of two classes, one is enough."""
+    file, n_classes, columns = lines.table.file, len(dataset.classes), {}
+    for name in lines.table.columns:
+        if fold(name).startswith(_PROBABILITY) and lines.is_used(name):
+            text, where = original(name[len(_PROBABILITY) :]), f"{file}, column {quoted(name)}"
+            columns[_class_index(text, dataset, lines, where)] = values = lines.numbers(name)
+            lines.refuse((values < 0) | (values > 1), f"{quoted(name)} must be from 0 to 1.")
+    if not columns:
+        return None
+    absent = [at for at in range(n_classes) if at not in columns]
+    if absent and n_classes == 2:
+        columns[absent[0]] = 1 - columns[1 - absent[0]]
+    elif absent:
+        names = listed([_PROBABILITY + dataset.classes[at] for at in absent])
+        raise InputError(f"{file}: lacks {names}. Give the probability of every class, or of none.")
+    scores = np.column_stack([columns[at] for at in range(n_classes)])
+    totals = scores.sum(axis=1)
+    is_off = (np.abs(totals - 1) > _ROUNDING * n_classes + 1e-9) | (totals == 0)
+    lines.refuse(is_off, f"its probabilities add up to {totals[is_off.argmax()]:g}, and not to 1.")
+    return scores if np.allclose(totals, 1, rtol=0, atol=1e-5) else scores / totals[:, None]
+
+
+def _places(lines: _Lines, dataset: Dataset, splits: Sequence[Split]) -> list[np.ndarray]:
+    """Return the line of each test row of each split, or refuse lines that do not match them."""
+    # The same rows with another seed may share their lines, so a column can be left out then.
+    keys = [key for key in ("trial", "fold") if lines.has(key)]
+    names = [tuple(getattr(split, key) for key in keys) for split in splits]
+    by_name = dict(zip(names, splits, strict=True))
+    if any(by_name[name].digest != split.digest for name, split in zip(names, splits, strict=True)):
+        keys = ["trial", "fold"] if any(split.fold for split in splits) else ["trial"]
+    columns: dict[str, np.ndarray] = {key: lines.numbers(key) for key in keys}
+    if dataset.ids is not None and lines.has("id"):
+        ids = Vocabulary(dataset.ids, ".")
+        cells = recode(lines.texts("id"), lambda text: ids.find(text, ".") or text)
+        columns["id"], rows = np.asarray(cells, object), dataset.ids
+    else:
+        columns["row"], rows = lines.numbers("row"), dataset.rows
+    given = pd.MultiIndex.from_arrays(list(columns.values()), names=list(columns))
+
+    def test_rows(name: tuple[int, ...], split: Split) -> pd.MultiIndex:
+        levels = [np.full(len(split.test), number) for number in name]
+        return pd.MultiIndex.from_arrays([*levels, rows[split.test]], names=list(columns))
+
+    wanted = {name: test_rows(name, split) for name, split in by_name.items()}
+    if (again := given.duplicated()).any():
+        row = given[again.argmax()]
+        first = lines.place(given.isin([row]).argmax())
+        lines.refuse(again, f"{_named(given, row)} is also at {first}. {_REMEDY}")
+    found = {name: given.get_indexer(each) for name, each in wanted.items()}
+    if (extra := ~np.isin(np.arange(len(given)), np.concatenate([*found.values()]))).any():
+        lines.refuse(
+            extra,
+            f"{_named(given, given[extra.argmax()])} is no test row of {dataset.name} "
+            f"({counted(extra.sum(), 'such line')}). {_REMEDY}",
+        )
+    for name, places in found.items():
+        if (places < 0).any():
+            absent = sum((each < 0).sum() for each in found.values())
+            raise InputError(
+                f"{lines.table.file}: lacks {_named(given, wanted[name][places.argmin()])} of "
+                f"{dataset.name} ({counted(absent, 'test row')} in all). {_REMEDY}"
+            )
+    return [found[name] for name in names]
+
+
+def _named(index: pd.MultiIndex, values: tuple) -> str:
+    """Write "trial 0, fold 2, row 17"."""
+    texts = (quoted(value) if isinstance(value, str) else f"{value:.15g}" for value in values)
+    return ", ".join(f"{key} {text}" for key, text in zip(index.names, texts, strict=True))
