@@ -66,6 +66,8 @@ METRICS = {
 # A dataset is split by the first of these that applies to it.
 SPLITTERS = {
     "fixed": "clfbench.evaluation.splitters.fixed:Fixed",
+    "given_time": "clfbench.evaluation.splitters.given:GivenForward",
+    "given": "clfbench.evaluation.splitters.given:Given",
     "time": "clfbench.evaluation.splitters.forward:Forward",
     "folds": "clfbench.evaluation.splitters.folds:Folds",
     "holdout": "clfbench.evaluation.splitters.holdout:Holdout",

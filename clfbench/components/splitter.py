@@ -37,6 +37,10 @@ class Splitter:
         """Say whether this `Dataset` and `Protocol` call for this splitter."""
         raise NotImplementedError
 
+    def n_trials(self, dataset: Any, protocol: Any) -> int:
+        """Return how many trials it makes."""
+        return protocol.trials
+
     def outer(self, dataset: Any, protocol: Any, rows: np.ndarray, trial: int) -> list[Fold]:
         """Return one trial's splits of `rows`. They may depend on the seed, but on no method."""
         raise NotImplementedError
@@ -46,6 +50,9 @@ class Splitter:
         return []
 
     def describe(self, protocol: Mapping[str, Any], source: Mapping[str, Any]) -> str:
-        """Return a sentence or two for a paper, from the stored `protocol` and dataset's keys."""
+        """Return a sentence or two for a paper, from the stored `protocol` and dataset's keys.
+
+        `trials` and `folds` are those that were run.
+        """
         trials = counted(protocol["trials"], "trial")
         return f"We run {trials} with the splitter {type(self).__name__} (seed {protocol['seed']})."

@@ -13,7 +13,7 @@ from clfbench.config.base import Section, Text
 from clfbench.config.method import AnyMethod, Method, UnfittedMethod, fitted_among
 from clfbench.config.metrics import MetricChoice
 from clfbench.config.parts import MOST_CANDIDATES
-from clfbench.config.source import Source
+from clfbench.config.source import PATH_KEYS, Source
 from clfbench.errors import InputError, suggest
 
 MOST_SPLITS = 10_000
@@ -34,6 +34,11 @@ class Protocol(Section):
     search: Text | None = None  # left out, it goes by the space and the data's size
     budget: Annotated[Whole, Field(ge=1, le=MOST_CANDIDATES)] | None = None
     timeout: Annotated[float, Field(gt=0, le=1_000_000)] | None = None  # seconds for one trial
+
+    @property
+    def sets_trials(self) -> bool:
+        """Whether `trials` was given. If not, splits that come with a dataset are all run."""
+        return "trials" in self.model_fields_set
 
     @field_validator("search")
     @classmethod
@@ -135,7 +140,7 @@ class Experiment:
         return {
             "dataset": [self._resolved_source(source) for source in self.datasets],
             "methods": {method.name: method.resolved() for method in self.methods},
-            "protocol": self.protocol.model_dump(),
+            "protocol": self._resolved_protocol(),
             "metrics": [metric.resolved() for metric in self.metrics],
             "expect": [expectation.model_dump() for expectation in self.expect],
             "training_scores": self.training_scores,
@@ -144,8 +149,17 @@ class Experiment:
             "test": self.test,
         }
 
+    def _resolved_protocol(self) -> dict[str, Any]:
+        """Fill in the defaults, but for those whose place is taken by given splits."""
+        keys = self.protocol.model_dump()
+        if any(each.gives_splits for each in self.datasets) and not self.protocol.sets_trials:
+            del keys["trials"]
+        if all(each.gives_splits for each in self.datasets):
+            keys["test_size"] = None
+        return keys
+
     def _resolved_source(self, source: Source) -> dict[str, Any]:
         keys = {"name": source.title, **source.model_dump(mode="json", exclude_defaults=True)}
-        for key in {"path", "test_path"} & keys.keys():
+        for key in keys.keys() & PATH_KEYS:
             keys[key] = Path(os.path.relpath(keys[key], self.folder)).as_posix()
         return keys

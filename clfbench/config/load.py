@@ -17,7 +17,7 @@ from clfbench.config.methods import METHOD_KEYS, name_listed_methods, read_metho
 from clfbench.config.metrics import MetricChoice, read_metrics
 from clfbench.config.overrides import parse_override
 from clfbench.config.search import check_search
-from clfbench.config.source import Source
+from clfbench.config.source import PATH_KEYS, Source
 from clfbench.config.suites import card_names, suites
 from clfbench.config.sweep import Sweep, read_sweep
 from clfbench.config.threshold import check_thresholds
@@ -99,6 +99,8 @@ def _experiment(
         "metric": [metric.name for metric in metrics],
     }
     check_thresholds(fitted_among(methods), metrics[0])
+    if given and given.get("test_size") and all(each.gives_splits for each in datasets):
+        notes.append("the splits are given, so protocol.test_size is not used")
     return Experiment(
         name=name,
         origin=document.name,
@@ -199,7 +201,7 @@ def _sources(document: Document, item: Any, keys: Keys, folder: Path) -> list[So
             keys, f"'{source.name}' is no card. {suggest(source.name, cards)} {other}"
         )
     paths = {}
-    for key in ("path", "test_path"):
+    for key in PATH_KEYS:
         if path := getattr(source, key):
             typed_in_a_shell = document.origin((*keys, key)) == FROM_SET
             paths[key] = (Path() if typed_in_a_shell else folder) / path.expanduser()

@@ -11,11 +11,15 @@ from clfbench.config.base import Text, Texts
 from clfbench.config.dialect import Dialect
 from clfbench.errors import InputError, suggest
 
+PATH_KEYS = ("path", "test_path", "splits_path")
+
 
 class Source(Dialect):
     name: Text | None = None
     path: Path | None = None
     test_path: Path | None = None
+    splits_path: Path | None = None
+    split_column: Text | None = None
     label: Text | None = None
     positive: Text | None = None
     order: Texts = ()  # of the classes
@@ -78,6 +82,17 @@ class Source(Dialect):
                 "to test on new groups, and list the other column under `drop`"
             )
         return self
+
+    @model_validator(mode="after")
+    def _one_way_to_split(self) -> Self:
+        keys = [key for key in ("test_path", "splits_path", "split_column") if getattr(self, key)]
+        if keys[1:]:
+            raise ValueError(f"`{keys[0]}` and `{keys[1]}` each give the splits. Keep one of them")
+        return self
+
+    @property
+    def gives_splits(self) -> bool:
+        return bool(self.splits_path or self.split_column)
 
     @property
     def title(self) -> str:

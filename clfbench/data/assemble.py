@@ -12,6 +12,7 @@ from clfbench.data import labels as label_rules
 from clfbench.data.cells import MISSING_TEXT, quoted, tidy
 from clfbench.data.columns import counts_of, holds_numbers
 from clfbench.data.dataset import Dataset, table_checksum
+from clfbench.data.given_splits import check_groups_and_times
 from clfbench.data.naming import listed
 from clfbench.data.notation import Notation, in_training_notation, notations_of
 from clfbench.data.roles import Roles, find_roles, spelled_columns
@@ -25,8 +26,11 @@ from clfbench.data.row_keys import (
 )
 from clfbench.data.schema import Schema
 from clfbench.data.spellings import Respeller, equated
+from clfbench.data.split_column import read_split_column
+from clfbench.data.splits_file import read_splits_file
 from clfbench.data.table import ColumnIndex, FileTable, Request, stack_text
 from clfbench.data.times import times_of, to_dates
+from clfbench.errors import InputError
 from clfbench.notes import Note
 
 
@@ -87,8 +91,23 @@ def assemble(
         ids=ids_of(rows, roles.id) if roles.id else None,
         segments=segments_of(rows, roles.segments) if roles.segments else None,
     )
+    if source.gives_splits:
+        dataset = _with_given_splits(dataset, source, roles, rows, notes)
     about = dict.fromkeys(replace(note, subject=source.title) for note in notes)
     return replace(dataset, checksum=table_checksum(dataset), notes=tuple(about)), rows
+
+
+def _with_given_splits(
+    dataset: Dataset, source: Source, roles: Roles, rows: FileRows, notes: list[Note]
+) -> Dataset:
+    if dataset.is_test is not None:
+        raise InputError(f"{dataset.name}: its card has a test file, so it takes no other splits.")
+    if source.splits_path:
+        given, locate = read_splits_file(source.splits_path, rows, roles.id, notes)
+    else:
+        given, locate = read_split_column(rows, str(roles.split_column), notes)
+    check_groups_and_times(given, dataset.groups, dataset.times, locate)
+    return replace(dataset, given_splits=given, is_test=given.is_test)
 
 
 def _schema(table: FileTable, roles: Roles, notes: list[Note]) -> Schema:

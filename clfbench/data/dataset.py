@@ -10,6 +10,7 @@ import pandas as pd
 from scipy import sparse
 
 from clfbench.config.dialect import Dialect
+from clfbench.data.given_splits import GivenSplits
 from clfbench.data.notation import Notation
 from clfbench.notes import Note
 
@@ -25,7 +26,7 @@ class Dataset:
     positive: str | None  # None unless the source names one or there are two classes
     rows: np.ndarray  # each row's place among the data rows of its own file, from 0
     groups: np.ndarray | None  # an integer for each row
-    is_test: np.ndarray | None  # with `test_path`: True for that file's rows, which come last
+    is_test: np.ndarray | None  # marks the test rows, if every split has the same ones
     checksum: str  # of the table, not of the file
     read_as: str  # one line on how the file was read
     notes: tuple[Note, ...]
@@ -37,6 +38,7 @@ class Dataset:
     # For each column of dates, which part comes first in them, or "" if their spelling shows it.
     date_orders: Mapping[str, str] = field(default_factory=dict)
     ids: np.ndarray | None = None  # a different text for each row
+    given_splits: GivenSplits | None = None
     segments: pd.DataFrame | None = None  # columns of a few texts (category), with no gaps
     notations: Mapping[str, Notation] = field(default_factory=dict)  # of the training file
 

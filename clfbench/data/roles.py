@@ -8,7 +8,7 @@ from clfbench.data.cells import quoted
 from clfbench.data.table import ColumnIndex, FileTable
 from clfbench.errors import InputError
 
-_SINGLE_KEYS = ("id", "group", "time")
+_SINGLE_KEYS = ("id", "group", "time", "split_column")
 _LIST_KEYS = ("drop", "categorical", "text", "dates", "segments")
 _FEATURE_KINDS = ("categorical", "text", "dates")
 # The pairs of keys that contradict each other if they name one column.
@@ -16,6 +16,7 @@ _CLASHES = (
     *(("label", key) for key in (*_SINGLE_KEYS, "drop", "text", "dates", "segments")),
     *combinations(_FEATURE_KINDS, 2),
     *((key, kind) for key in ("id", "group", "drop") for kind in ("text", "dates")),
+    *(("split_column", key) for key in ("id", "text", "dates")),
     ("time", "text"),
 )
 
@@ -28,6 +29,7 @@ class Roles:
     id: str | None
     group: str | None
     time: str | None
+    split_column: str | None
     drop: tuple[str, ...]
     categorical: tuple[str, ...]
     text: tuple[str, ...]
@@ -36,8 +38,8 @@ class Roles:
 
     @property
     def of_rows(self) -> tuple[str, ...]:
-        """The columns that place a row: its id, group and time."""
-        return tuple(filter(None, (self.id, self.group, self.time)))
+        """The columns that place a row: its id, group, time and split."""
+        return tuple(filter(None, (self.id, self.group, self.time, self.split_column)))
 
     @property
     def no_features(self) -> set[str]:
@@ -46,7 +48,7 @@ class Roles:
 
 def spelled_columns(source: Source) -> tuple[str, ...]:
     """Return the columns whose cells a reader must keep as they are written."""
-    single = filter(None, (source.id, source.group, source.time))
+    single = filter(None, (getattr(source, key) for key in _SINGLE_KEYS))
     return (*single, *source.drop, *source.categorical, *source.text, *source.dates)
 
 

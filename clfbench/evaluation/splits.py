@@ -56,7 +56,7 @@ def splitter_for(dataset: Dataset, protocol: Protocol) -> tuple[str, Splitter]:
 
 
 def sample_rows(dataset: Dataset, protocol: Protocol) -> np.ndarray:
-    """Return the rows to split: those outside any test file, or a fixed `max_rows` of them."""
+    """Return the rows to split: all but any fixed test rows, or a fixed `max_rows` of them."""
     rows = np.arange(len(dataset.labels))
     if dataset.is_test is not None:
         rows = rows[~dataset.is_test]
@@ -69,7 +69,7 @@ def sample_rows(dataset: Dataset, protocol: Protocol) -> np.ndarray:
 def make_splits(dataset: Dataset, protocol: Protocol) -> list[Split]:
     rows = sample_rows(dataset, protocol)
     splits, (_, splitter) = [], splitter_for(dataset, protocol)
-    for trial in range(protocol.trials):
+    for trial in range(splitter.n_trials(dataset, protocol)):
         for fold, (train, test) in enumerate(splitter.outer(dataset, protocol, rows, trial)):
             _check(dataset, train, test)
             if protocol.train_rows:
@@ -135,7 +135,14 @@ def notes_on_splits(dataset: Dataset, protocol: Protocol, splits: list[Split]) -
 def _check(dataset: Dataset, train: np.ndarray, test: np.ndarray) -> None:
     counts = np.bincount(dataset.labels[train])
     n_classes = np.count_nonzero(counts)
-    if dataset.is_test is not None:
+    if dataset.given_splits:
+        if n_classes < 2 or not len(test):
+            fault = "trains on fewer than two classes" if len(test) else "has no test row"
+            raise InputError(
+                f"{dataset.name}: one of its given splits {fault}. Change the splits, or raise "
+                "any protocol.max_rows."
+            )
+    elif dataset.is_test is not None:
         if n_classes < 2:
             raise InputError(f"{dataset.name}: the training file has one class only. Add another.")
     elif n_classes < 2 or not len(test) or np.count_nonzero(counts >= 2) < 2:

@@ -118,7 +118,7 @@ def _proposals(
         kinds = {name: "text" for name in ids if X[name].dtype == "category"}
         ids = []
     elif not (source.group or source.time):
-        subjects = find_subjects(replace(dataset, is_test=None), unused)
+        subjects = find_subjects(replace(dataset, is_test=None, given_splits=None), unused)
         if found := next((each for each in subjects if each.column not in settled), None):
             keys = {"group": found.column, "group_pattern": found.pattern}
             yield _Proposal(keys, {"drop": (found.column,)} if found.column in ids else {})
@@ -179,7 +179,7 @@ def _protocol(dataset: Dataset) -> Keys:
     is_small = (
         rows <= _MOST_ROWS_FOR_FOLDS and len(dataset.feature_names) <= _MOST_COLUMNS_FOR_FOLDS
     )
-    if dataset.is_test is not None:
+    if dataset.is_test is not None or dataset.given_splits:
         choices = [{}]
     elif is_small and dataset.times is None:
         choices.insert(0, {"trials": 3, "folds": 5})

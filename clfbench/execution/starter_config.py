@@ -15,6 +15,7 @@ from clfbench.phrases import listing
 _REMARKS = {
     "order": "",
     "id": "",
+    "split_column": "gives the splits",
     "drop": "not features",
     "text": "their words are features",
     "dates": "their weekday, month, hour and elapsed time are features",
@@ -67,6 +68,8 @@ def _dataset_lines(starter: Starter, folder: Path) -> Iterator[str]:
             yield _line("test_path", _relative(source.test_path, folder))
         # The keys hold for a test file too, so with one only those that were asked for are fixed.
         yield from _dialect_lines(source if source.test_path else dataset.dialect)
+    if source.splits_path:
+        yield _line("splits_path", _relative(source.splits_path, folder))
     if source.path or source.label:
         yield _line("label", dataset.label, "the column of classes")
     if dataset.positive:

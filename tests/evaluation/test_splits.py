@@ -19,9 +19,8 @@ def labels_of(sizes):
 
 
 def dataset_of(labels, groups=None):
-    return SimpleNamespace(
-        name="d", labels=labels, classes="abc", groups=groups, is_test=None, times=None
-    )
+    unused = dict.fromkeys(["is_test", "times", "ids", "given_splits"])
+    return SimpleNamespace(name="d", labels=labels, classes="abc", groups=groups, **unused)
 
 
 def splits_of(labels, groups=None, **protocol):

@@ -14,7 +14,7 @@ _STANDARD_ERRORS = 3.5
 def share_with_a_match(dataset: Dataset, keys: np.ndarray) -> float:
     """Return the share of test rows whose key a training row can have too.
 
-    Without a test file, any row can be a test row.
+    Unless the test rows are fixed, any row can be a test row.
     """
     sides, size = _sides(dataset), keys.max() + 2
     one_side = np.zeros(size, np.int64)
@@ -50,4 +50,6 @@ def _sides(dataset: Dataset) -> np.ndarray:
     """Number the rows so that a split never parts two rows with the same number."""
     if dataset.is_test is not None:
         return dataset.is_test.astype(np.int64)
+    if dataset.given_splits:
+        return dataset.given_splits.sides
     return np.arange(len(dataset.labels)) if dataset.groups is None else dataset.groups

@@ -138,8 +138,8 @@ def _finding(dataset: Dataset, found: Subjects) -> Finding:
         fact = f"{found.share:.0%} of the rows share their subject with another row, by {by}"
         remedy = f"To test on new subjects, set {keys}."
     else:
-        fact = f"{found.share:.0%} of the test rows have a subject of the training file, by {by}"
-        remedy = "To test on new subjects, keep each in one file."
+        fact = f"{found.share:.0%} of the test rows have a subject of the training rows, by {by}"
+        remedy = "To test on new subjects, keep each on one side of the split."
     remedy += f" If new rows will be of the same subjects, set `accept: [{name}]`."
     weight: Weight = "voids" if found.flatters else "notice" if found.share >= _MANY else "detail"
     if dataset.times is not None:  # later rows of known subjects are what `time` asks about

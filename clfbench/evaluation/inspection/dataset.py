@@ -61,6 +61,8 @@ def inspect_dataset(dataset: Dataset) -> Inspection:
         groups=groups,
         is_test=None,
         times=None,
+        ids=None,
+        given_splits=None,
     )
     found = _held_out(sample)
     return replace(found, profile=profile, notes=(*notes, *found.notes))

@@ -155,14 +155,15 @@ def _fitting(results: MethodResults) -> str:
 def _splitter(results: MethodResults) -> str:
     if not any(trial["n_train"] for trial in results.trials.values()):
         return "Every row is a test row."
-    protocol = results.protocol | {"trials": len({trial for trial, _ in results.trials})}
+    trials, folds = (len(set(numbers)) for numbers in zip(*results.trials, strict=True))
+    protocol = results.protocol | {"trials": trials, "folds": folds}
     return registry.splitter(results.info.split).describe(protocol, results.source)
 
 
 def _sample(results: MethodResults) -> str:
     most, rows, of = results.protocol.get("max_rows"), sum(results.info.class_counts), ""
-    if results.info.dependence == "same_rows":  # whose test file is never sampled
-        rows, of = rows - next(iter(results.trials.values()))["n_test"], " of the training file"
+    if results.info.dependence == "same_rows":  # whose test rows are never sampled
+        rows, of = rows - next(iter(results.trials.values()))["n_test"], " for training"
     return f"We use a stratified sample of {most:,} rows{of}." if most and most < rows else ""
 
 

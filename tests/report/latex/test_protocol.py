@@ -60,7 +60,7 @@ def written(cli):
         (
             {"test_path": "rows.csv"},
             {"trials": 1, "max_rows": 50, "train_rows": 40, "label_noise": 0.1},
-            ["fixed set", "50 rows of the training file", "at most 40", r"10\% of the"],
+            ["fixed set", "50 rows for training", "at most 40", r"10\% of the"],
             ["nadeau2003"],
         ),
     ],
