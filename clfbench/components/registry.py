@@ -69,6 +69,7 @@ SPLITTERS = {
     "given_time": "clfbench.evaluation.splitters.given:GivenForward",
     "given": "clfbench.evaluation.splitters.given:Given",
     "time": "clfbench.evaluation.splitters.forward:Forward",
+    "id": "clfbench.evaluation.splitters.by_id:ById",
     "folds": "clfbench.evaluation.splitters.folds:Folds",
     "holdout": "clfbench.evaluation.splitters.holdout:Holdout",
 }

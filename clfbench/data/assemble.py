@@ -19,7 +19,7 @@ from clfbench.data.roles import Roles, find_roles, spelled_columns
 from clfbench.data.row_keys import (
     FileRows,
     column_of_each,
-    groups_of,
+    group_hashes,
     ids_of,
     in_one_spelling,
     segments_of,
@@ -67,6 +67,7 @@ def assemble(
         notes += label_rules.check_test_labels(tables, classes, counts, tested)
 
     features, notations = _features(schema, tables, rows.kept, notes)
+    hashes = group_hashes(rows, roles.group, source.group_pattern, notes) if roles.group else None
     dataset = Dataset(
         name=source.title,
         positive=_positive(source, classes, counts, train.file, notes),
@@ -76,7 +77,8 @@ def assemble(
         labels=labels,
         classes=classes,
         rows=rows.in_file,
-        groups=groups_of(rows, roles.group, source.group_pattern, notes) if roles.group else None,
+        groups=None if hashes is None else pd.factorize(hashes)[0].astype(np.int64),
+        group_hashes=hashes,
         times=times_of(rows, roles.time, notes) if roles.time else None,
         is_test=is_test if read_test else None,
         checksum="",

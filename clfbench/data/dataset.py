@@ -4,6 +4,7 @@ import hashlib
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -38,9 +39,14 @@ class Dataset:
     # For each column of dates, which part comes first in them, or "" if their spelling shows it.
     date_orders: Mapping[str, str] = field(default_factory=dict)
     ids: np.ndarray | None = None  # a different text for each row
+    group_hashes: np.ndarray | None = None  # of the name of each row's group
     given_splits: GivenSplits | None = None
     segments: pd.DataFrame | None = None  # columns of a few texts (category), with no gaps
     notations: Mapping[str, Notation] = field(default_factory=dict)  # of the training file
+
+    @cached_property
+    def id_hashes(self) -> np.ndarray:
+        return pd.util.hash_array(self.ids, categorize=False)
 
     @property
     def is_imbalanced(self) -> bool:

@@ -95,8 +95,8 @@ def ids_of(rows: FileRows, name: str) -> np.ndarray:
     return np.asarray(cells, dtype=object)
 
 
-def groups_of(rows: FileRows, name: str, pattern: str | None, notes: list[Note]) -> np.ndarray:
-    """Number each row's group. With a `pattern`, the group is the part of the cell it brackets."""
+def group_hashes(rows: FileRows, name: str, pattern: str | None, notes: list[Note]) -> np.ndarray:
+    """Hash each row's group. With a `pattern`, the group is the part of the cell it brackets."""
     parts = column_of_each(rows.tables, name)
     whole = stack_text(parts)[rows.kept]
     rows.check_filled(whole, name, "group")
@@ -120,7 +120,7 @@ def groups_of(rows: FileRows, name: str, pattern: str | None, notes: list[Note])
     if merged:
         sentence = f"groups that differ only in spelling are one group: {equated(merged)}."
         notes.append(Note("reading", "", sentence))
-    return pd.factorize(cells.codes)[0].astype(np.int64)
+    return pd.util.hash_array(cells.categories.to_numpy(object))[cells.codes]
 
 
 def id_parts(cells: pd.Categorical, pattern: str) -> pd.Categorical:

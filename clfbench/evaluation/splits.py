@@ -20,6 +20,7 @@ from clfbench.evaluation.splitters.stratified import (
     TRAIN_ROWS,
     draw,
     nested_order,
+    uniform,
 )
 from clfbench.notes import Note
 from clfbench.phrases import listing
@@ -29,7 +30,7 @@ from clfbench.phrases import listing
 class Split:
     trial: int
     fold: int
-    train: np.ndarray
+    train: np.ndarray  # in the order of the file, or in one that only their ids decide
     test: np.ndarray
     seed: int  # for the inner folds, and for estimators that take a random_state
 
@@ -61,9 +62,16 @@ def sample_rows(dataset: Dataset, protocol: Protocol) -> np.ndarray:
     if dataset.is_test is not None:
         rows = rows[~dataset.is_test]
     if protocol.max_rows and protocol.max_rows < len(rows):
-        rng = np.random.RandomState([protocol.seed, SAMPLE])
-        rows = rows[~draw(dataset.labels[rows], len(rows) - protocol.max_rows, rng)]
+        shuffled = _shuffle(dataset, rows, [protocol.seed, SAMPLE])
+        rows = rows[~draw(dataset.labels[rows], len(rows) - protocol.max_rows, shuffled)]
     return rows
+
+
+def _shuffle(dataset: Dataset, rows: np.ndarray, stream: list[int]) -> np.ndarray:
+    """Return the rows' places in a random order. With ids, no other row affects that of two."""
+    if dataset.ids is None:
+        return np.random.RandomState(stream).permutation(len(rows))
+    return uniform(dataset.id_hashes[rows], stream).argsort()
 
 
 def make_splits(dataset: Dataset, protocol: Protocol) -> list[Split]:
@@ -73,14 +81,17 @@ def make_splits(dataset: Dataset, protocol: Protocol) -> list[Split]:
         for fold, (train, test) in enumerate(splitter.outer(dataset, protocol, rows, trial)):
             _check(dataset, train, test)
             if protocol.train_rows:
-                rng = np.random.RandomState([protocol.seed, TRAIN_ROWS, trial, fold])
-                train = _cut(dataset, train, protocol.train_rows, rng)
+                stream = [protocol.seed, TRAIN_ROWS, trial, fold]
+                train = _cut(dataset, train, protocol.train_rows, stream)
+            if dataset.ids is not None:  # so that no fit depends on the order of the file
+                train = train[dataset.id_hashes[train].argsort()]
             splits.append(Split(trial, fold, train, test, method_seed(protocol.seed, trial, fold)))
     return splits
 
 
-def _cut(dataset: Dataset, train: np.ndarray, size: int, rng: np.random.RandomState) -> np.ndarray:
-    kept = np.sort(train[nested_order(dataset.labels[train], rng)[:size]])
+def _cut(dataset: Dataset, train: np.ndarray, size: int, stream: list[int]) -> np.ndarray:
+    order = nested_order(dataset.labels[train], _shuffle(dataset, train, stream))
+    kept = np.sort(train[order[:size]])
     if size < (n_classes := len(np.unique(dataset.labels[train]))):
         raise InputError(
             f"{dataset.name}: protocol.train_rows is {size}, which leaves some of its {n_classes} "

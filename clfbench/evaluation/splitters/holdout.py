@@ -37,7 +37,9 @@ class Holdout(Splitter):
         rng = split_stream(protocol.seed, trial)
         groups = None if dataset.groups is None else dataset.groups[rows]
         if groups is None:
-            is_test = draw(labels, math.ceil(round(share * len(rows), 9)), rng)
+            is_test = draw(
+                labels, math.ceil(round(share * len(rows), 9)), rng.permutation(len(rows))
+            )
         else:
             shares = np.array([1 - share, share])
             is_test = shuffled(labels, groups, rng).deal_groups(shares) == 1

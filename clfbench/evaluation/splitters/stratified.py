@@ -1,6 +1,7 @@
 """What the built-in splitters share: drawing rows in proportion to their classes, and phrases.
 
 It uses only numpy's legacy generator, whose stream is frozen, so no upgrade moves a split.
+The argument `shuffled` is the places of the rows, in a random order.
 """
 
 from collections.abc import Mapping
@@ -25,23 +26,30 @@ def split_stream(seed: int, trial: int) -> np.random.RandomState:
     return np.random.RandomState([seed, SPLIT, trial])
 
 
-def nested_order(labels: np.ndarray, rng: np.random.RandomState) -> np.ndarray:
+def uniform(hashes: np.ndarray, stream: list[int]) -> np.ndarray:
+    """Return a random number in [0, 1) for each hash, which depends on it and `stream` alone."""
+    mixed = hashes ^ np.frombuffer(np.random.RandomState(stream).bytes(8), "<u8")
+    for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)):  # SplitMix64's
+        mixed = (mixed ^ (mixed >> np.uint64(shift))) * np.uint64(factor)
+    return (mixed >> np.uint64(12)) / 2**52
+
+
+def nested_order(labels: np.ndarray, shuffled: np.ndarray) -> np.ndarray:
     """Return an order whose first few rows are always in proportion. One of each class leads."""
-    members = _by_class(labels, rng)
+    members = _by_class(labels, shuffled)
     places = [np.append(0, (np.arange(1, len(own)) + 0.5) / len(own)) for own in members]
     return np.concatenate(members)[np.argsort(np.concatenate(places), kind="stable")]
 
 
-def _by_class(labels: np.ndarray, rng: np.random.RandomState) -> list[np.ndarray]:
+def _by_class(labels: np.ndarray, shuffled: np.ndarray) -> list[np.ndarray]:
     """Return each class's rows, shuffled, with the classes in an order that ignores their names."""
-    shuffled = rng.permutation(len(labels))
     classes, first_seen = np.unique(labels[shuffled], return_index=True)
     return [shuffled[labels[shuffled] == label] for label in classes[np.argsort(first_seen)]]
 
 
-def draw(labels: np.ndarray, size: int, rng: np.random.RandomState) -> np.ndarray:
+def draw(labels: np.ndarray, size: int, shuffled: np.ndarray) -> np.ndarray:
     """Mark `size` rows, in proportion by largest remainder. Every class keeps one unmarked."""
-    members = _by_class(labels, rng)
+    members = _by_class(labels, shuffled)
     counts = np.array([len(own) for own in members])
     exact = counts * size / len(labels)
     taken = exact.astype(int)
