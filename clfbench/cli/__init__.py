@@ -23,6 +23,7 @@ from clfbench.cli import (
     report,
     reproduce,
     run,
+    splits,
 )
 from clfbench.errors import InputError
 from clfbench.learn import compile_notice
@@ -58,6 +59,7 @@ app.add_typer(plot.app, name="plot")
 app.command()(init.init)
 app.command()(fit.fit)
 app.command()(predict.predict)
+app.command()(splits.splits)
 app.add_typer(datasets.app, name="datasets")
 
 
