@@ -11,9 +11,11 @@ import numpy as np
 from clfbench.analysis.contrast import Contrast, judge
 from clfbench.analysis.entry import Entry
 from clfbench.analysis.pairs import AcrossDatasets
+from clfbench.analysis.runs.method_results import MethodResults
 from clfbench.analysis.runs.metric import StoredMetric
 from clfbench.analysis.stats import ranks
 from clfbench.analysis.stats.signed_rank import datasets_needed
+from clfbench.data.row_hashes import share_most_rows
 
 Rows = Mapping[str, Mapping[str, Entry]]
 
@@ -33,11 +35,37 @@ class Across:
 
 def datasets_with(rows: Rows, methods: Sequence[str]) -> list[str]:
     """Return the rows where all these methods can be compared. The same data count once."""
-    by_data: dict[str, str] = {}
+    complete = {
+        label: row
+        for label, row in rows.items()
+        if all(method in row and row[method].comparable for method in methods)
+    }
+    return list(by_data(complete))
+
+
+def by_data(rows: Rows) -> dict[str, list[str]]:
+    """Map each row that counts to the later ones which have mostly the same data."""
+    found: dict[str, list[str]] = {}
+    counted: dict[str, MethodResults] = {}
     for label, row in rows.items():
-        if all(method in row and row[method].comparable for method in methods):
-            by_data.setdefault(row[methods[0]].results.info.checksum or label, label)
-    return list(by_data.values())
+        if ours := next((each.results for each in row.values() if not each.results.quoted), None):
+            if first := next((name for name in counted if _same_data(ours, counted[name])), None):
+                found[first].append(label)
+                continue
+            counted[label] = ours
+        found[label] = []
+    return found
+
+
+def _same_data(first: MethodResults, second: MethodResults) -> bool:
+    a, b = first.info, second.info
+    if a.checksum == b.checksum or share_most_rows(a.row_sketch, b.row_sketch):
+        return True
+    # One file read twice, with other columns as its features.
+    if first.run is not second.run or (a.classes, a.class_counts) != (b.classes, b.class_counts):
+        return False
+    keys = [[each.source.get(k) for k in ("path", "sheet", "label")] for each in (first, second)]
+    return keys[0] == keys[1] and keys[0][0] is not None
 
 
 def judge_across(

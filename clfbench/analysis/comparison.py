@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from clfbench.analysis.across import Across, Ranking, datasets_with, judge_across
+from clfbench.analysis.across import Across, Ranking, by_data, datasets_with, judge_across
 from clfbench.analysis.contrast import Contrast, chosen_test, judge, margin_for
 from clfbench.analysis.entry import Entry
 from clfbench.analysis.pairs import OnOneDataset, Untested
@@ -14,6 +14,7 @@ from clfbench.analysis.runs.notes import notes_on_runs, of_methods
 from clfbench.analysis.sweep import judge_points
 from clfbench.config.verdict import TestName
 from clfbench.notes import Note
+from clfbench.phrases import listing
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,6 +48,7 @@ class Comparison:
         for label, row in self.rows.items():
             notes += of_methods(label, {m: list(_on_entry(entry)) for m, entry in row.items()})
             notes += self._on_row(label)
+        notes += self._on_datasets()
         return sorted(notes, key=lambda note: not note.voids)
 
     def _on_row(self, label: str) -> Iterator[Note]:
@@ -69,12 +71,20 @@ class Comparison:
                 "give another, so judge methods on several trials"
             )
             yield Note("one_split", label, sentence, "notice")
-        if self.ranking and label not in self.ranking.datasets:
-            sentence = (
-                "left out of the means and ranks, which take the same data once, and only where "
-                "every method has all its scores"
-            )
-            yield Note("ranks", label, sentence, "notice")
+
+    def _on_datasets(self) -> Iterator[Note]:
+        """Say which datasets do not count across datasets."""
+        for label, same in ({} if self.lineup.points else by_data(self.rows)).items():
+            if same:
+                sentence = (
+                    f"it shares most of its rows with {listing(same)}, so only one of them counts "
+                    "across datasets. If they are splits of one table, make them one dataset, "
+                    "with `split_column` or `splits_path`"
+                )
+                yield Note("shared_rows", label, sentence, "notice")
+            if self.ranking and {label, *same}.isdisjoint(self.ranking.datasets):
+                sentence = "left out of the means and ranks, as a method lacks some of its scores"
+                yield Note("ranks", label, sentence, "notice")
 
 
 def _on_entry(entry: Entry) -> Iterator[Note]:

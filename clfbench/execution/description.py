@@ -10,6 +10,7 @@ from clfbench.config.method import Method
 from clfbench.config.search import HALVING_ROWS, tuner_name
 from clfbench.data.cells import quoted
 from clfbench.data.dataset import Dataset
+from clfbench.data.row_hashes import row_sketch
 from clfbench.evaluation.preflight import Checked
 from clfbench.evaluation.splits import Split, notes_on_splits, splitter_for
 from clfbench.notes import Note
@@ -39,6 +40,7 @@ def describe_dataset(
     ]
     return DatasetInfo(
         checksum=dataset.checksum,
+        row_sketch=row_sketch(dataset),
         classes=list(dataset.classes),
         class_counts=np.bincount(dataset.labels, minlength=len(dataset.classes)).tolist(),
         positive=dataset.positive,

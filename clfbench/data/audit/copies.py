@@ -4,12 +4,12 @@ from collections.abc import Collection, Iterator
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
 
 from clfbench.data.audit.finding import Finding
 from clfbench.data.audit.matches import pairs_of, share_with_a_match
 from clfbench.data.audit.samples import columns_at
 from clfbench.data.dataset import Dataset
+from clfbench.data.row_hashes import cell_hashes, column_factors, row_hashes
 
 COPIES = "duplicates"
 _MANY = 0.05  # of the test rows, beyond chance
@@ -20,7 +20,7 @@ _LONG_TEXT = 30  # characters, from which two people seldom write the same
 
 def copied_rows(dataset: Dataset, skip: Collection[str]) -> Iterator[Finding]:
     """Compare the share of rows that have a copy, label and all, with what chance gives."""
-    of_features = _row_hashes(dataset, skip)
+    of_features = row_hashes(dataset, skip)
     hashes = of_features + pd.util.hash_array(dataset.labels)
     if not (share := share_with_a_match(dataset, pd.factorize(hashes)[0])):
         return
@@ -60,9 +60,9 @@ def _chance_of_a_match(dataset: Dataset, hashes: np.ndarray, skip: Collection[st
     drawn = np.random.default_rng(0).integers(len(hashes), size=_ROWS_CHANGED)
     columns, own = columns_at(dataset, drawn, skip), hashes[drawn]
     known = pd.Index(hashes if dataset.is_test is None else hashes[~dataset.is_test]).unique()
-    factors, rates = _factors(dataset), []
+    factors, rates = column_factors(dataset), []
     for name, column in columns.items():
-        part = _hashes(column) * factors[name]
+        part = cell_hashes(column) * factors[name]
         changed = own - part + np.roll(part, 1)
         is_new = (changed != own) & (changed != np.roll(own, 1))
         if is_new.sum() >= 0.01 * len(drawn):
@@ -74,30 +74,3 @@ def _chance_of_a_match(dataset: Dataset, hashes: np.ndarray, skip: Collection[st
     # The values of a lone column repeat by their nature, unless they are long texts.
     texts = (column.astype("string").str.len().median() for column in columns.values())
     return float(not any(length >= _LONG_TEXT for length in texts if pd.notna(length)))
-
-
-def _row_hashes(dataset: Dataset, skip: Collection[str]) -> np.ndarray:
-    """Hash each row as a sum over its cells, so that one cell's part can be exchanged."""
-    X, factors = dataset.features, _factors(dataset)
-    if not isinstance(X, pd.DataFrame):
-        cells = sparse.csr_matrix((_hashes(pd.Series(X.data)), X.indices, X.indptr), X.shape)
-        return cells @ np.fromiter(factors.values(), np.uint64)
-    total = np.zeros(len(X), np.uint64)
-    for name, column in X.items():
-        if name not in skip:
-            total += _hashes(column) * factors[str(name)]
-    return total
-
-
-def _factors(dataset: Dataset) -> dict[str, np.uint64]:
-    odd = np.random.default_rng(0).integers(2**64, size=len(dataset.feature_names), dtype="u8") | 1
-    return dict(zip(dataset.feature_names, odd, strict=True))
-
-
-def _hashes(column: pd.Series) -> np.ndarray:
-    """Hash each cell. The number zero gives zero, as a sparse table needs."""
-    if isinstance(column.dtype, pd.CategoricalDtype):
-        return pd.util.hash_array(column.cat.codes.to_numpy())
-    if column.dtype.kind == "f":  # zero and NaN each have several bit patterns
-        return pd.util.hash_array(np.fmin(column.to_numpy() + 0.0, np.inf))
-    return pd.util.hash_pandas_object(column, index=False, categorize=False).to_numpy()
