@@ -23,6 +23,7 @@ from clfbench.cli import (
     report,
     reproduce,
     run,
+    score,
     splits,
 )
 from clfbench.errors import InputError
@@ -60,6 +61,7 @@ app.command()(init.init)
 app.command()(fit.fit)
 app.command()(predict.predict)
 app.command()(splits.splits)
+app.command()(score.score)
 app.add_typer(datasets.app, name="datasets")
 
 

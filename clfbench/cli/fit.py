@@ -62,6 +62,7 @@ def _fit(experiment: "Experiment", model: Path, method: str | None, dataset: str
     for note in notes:
         console.tell(note)
     if tuned := fitted.info.params:
-        console.say(f"tuned {', '.join(f'{key} = {value}' for key, value in tuned.items())}")
+        shown = {k: f"{v:.6g}" if isinstance(v, float) else v for k, v in tuned.items()}
+        console.say(f"tuned {', '.join(f'{key} = {value}' for key, value in shown.items())}")
     trust = "".join(f" --trust {kind}" for kind in foreign)
     console.say(f"wrote {model}. Next: clfbench predict {shlex.quote(str(model))} DATA{trust}")

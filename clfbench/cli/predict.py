@@ -17,9 +17,15 @@ from clfbench.files import replacing
 
 STDIN = Path("-")
 
+ModelArgument = Annotated[Path, typer.Argument(help="A file that `clfbench fit` wrote.")]
+TrustOption = Annotated[
+    list[str] | None,
+    typer.Option(metavar="TYPE", help="Let the model hold this outside type. Repeatable."),
+]
+
 
 def predict(
-    model: Annotated[Path, typer.Argument(help="A file that `clfbench fit` wrote.")],
+    model: ModelArgument,
     data: Annotated[Path, typer.Argument(help="New rows, in any format; - for stdin.")],
     scores: Annotated[
         bool, typer.Option("--scores", help="Add each class's probability, or else its score.")
@@ -32,10 +38,7 @@ def predict(
         Path | None, typer.Option(metavar="FILE", help="Write the CSV here, whole or not at all.")
     ] = None,
     settings: ReadingOption = None,
-    trust: Annotated[
-        list[str] | None,
-        typer.Option(metavar="TYPE", help="Let the model hold this outside type. Repeatable."),
-    ] = None,
+    trust: TrustOption = None,
 ) -> None:
     """Label new rows with a saved model, and print them as CSV.
 

@@ -65,6 +65,7 @@ METRICS = {
 
 # A dataset is split by the first of these that applies to it.
 SPLITTERS = {
+    "all_rows": "clfbench.evaluation.splitters.all_rows:AllRows",
     "fixed": "clfbench.evaluation.splitters.fixed:Fixed",
     "given_time": "clfbench.evaluation.splitters.given:GivenForward",
     "given": "clfbench.evaluation.splitters.given:Given",

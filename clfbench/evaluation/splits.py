@@ -79,7 +79,8 @@ def make_splits(dataset: Dataset, protocol: Protocol) -> list[Split]:
     splits, (_, splitter) = [], splitter_for(dataset, protocol)
     for trial in range(splitter.n_trials(dataset, protocol)):
         for fold, (train, test) in enumerate(splitter.outer(dataset, protocol, rows, trial)):
-            _check(dataset, train, test)
+            if len(rows):  # saved models alone are given none to train on
+                _check(dataset, train, test)
             if protocol.train_rows:
                 stream = [protocol.seed, TRAIN_ROWS, trial, fold]
                 train = _cut(dataset, train, protocol.train_rows, stream)
@@ -121,6 +122,8 @@ def notes_on_splits(dataset: Dataset, protocol: Protocol, splits: list[Split]) -
     note = partial(Note, "splits", dataset.name)
     yield from splitter_for(dataset, protocol)[1].notes(dataset, protocol, [s.test for s in splits])
     in_test_file = 0 if dataset.is_test is None else int(dataset.is_test.sum())
+    if in_test_file == len(dataset.labels):
+        return
     if (used := len(sample_rows(dataset, protocol)) + in_test_file) < len(dataset.labels):
         yield note(f"max_rows keeps {used:,} of its {len(dataset.labels):,} rows")
     fewest = min(len(split.train) for split in splits)

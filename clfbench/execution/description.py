@@ -58,6 +58,8 @@ def _imbalance_notes(experiment: Experiment, dataset: Dataset) -> Iterator[Note]
     first = experiment.metrics[0].name
     if not dataset.is_imbalanced or first not in ("accuracy", "balanced_accuracy"):
         return
+    if not np.bincount(dataset.labels, minlength=len(dataset.classes)).all():
+        return  # a saved model's class that this batch happens to lack
     advice = ["put `balanced_accuracy` first in `metrics`"] if first == "accuracy" else []
     if (fitted := experiment.fitted_methods) and not any(map(_favours_rare_classes, fitted)):
         advice.append("set `threshold: balanced`")

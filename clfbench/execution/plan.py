@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from clfbench.components.own_code import importing
 from clfbench.config.experiment import Experiment
-from clfbench.config.method import UnfittedMethod
+from clfbench.config.source import Source
 from clfbench.data.dataset import Dataset
 from clfbench.data.load import load_dataset
 from clfbench.data.locate import Progress
@@ -16,7 +16,7 @@ from clfbench.evaluation.splits import make_splits
 from clfbench.evaluation.task import Answers, Task
 from clfbench.execution.description import describe_dataset
 from clfbench.execution.method_code import method_code
-from clfbench.execution.unfitted import Unfitted
+from clfbench.execution.unfitted import as_test_rows, unfitted_methods
 from clfbench.notes import Note
 from clfbench.store.results import FORMAT_VERSION, MethodCode, RunInfo
 
@@ -56,21 +56,19 @@ def make_plan(
         for method in methods
     ]
     fitted = experiment.fitted_methods
-    unfitted = {m.name: Unfitted(experiment, m) for m in methods if isinstance(m, UnfittedMethod)}
+    unfitted = unfitted_methods(experiment)
     codes: list[str] = []
     datasets, tasks, infos, unavailable, needs = [], [], {}, {}, [0]
     with importing(folder):
         check_experiment(experiment)
         for source in experiment.datasets:
             try:
-                if (key := source.model_dump_json()) not in loaded:
-                    loaded[key] = load_dataset(source, download_progress)
+                dataset = as_test_rows(source, unfitted) or _load(source, loaded, download_progress)
             except DatasetUnavailableError as error:
                 if not skip_unavailable:
                     raise
                 unavailable[source.title] = str(error)
                 continue
-            dataset = loaded[key]
             splits = make_splits(dataset, protocol)
             largest = max((split.train for split in splits), key=len)
             checks = [check_method(experiment, each, dataset, largest, budget) for each in fitted]
@@ -108,3 +106,9 @@ def make_plan(
         unavailable=unavailable,
     )
     return Plan(experiment, tuple(datasets), tuple(tasks), run, budget, max(needs))
+
+
+def _load(source: Source, loaded: dict[str, Dataset], progress: Progress | None) -> Dataset:
+    if (key := source.model_dump_json()) not in loaded:
+        loaded[key] = load_dataset(source, progress)
+    return loaded[key]

@@ -137,7 +137,7 @@ class ChangedRows:
             for event in np.argsort(-rises[column], kind="stable"):
                 at = column, event
                 table = (round(each[at]) for each in (old, old_totals, new, new_totals))
-                if rises[at] >= LEAST_RISE and _fisher_p(*table) < level:
+                if rises[at] >= LEAST_RISE and fisher_p(*table) < level:
                     words = _words(event, self._summaries[column].quantiles)
                     shares = {"new": f"{new_shares[at]:.0%}", "old": f"{old_shares[at]:.0%}"}
                     name = quoted(self._names[column])
@@ -153,7 +153,7 @@ def _totals(counts: np.ndarray, rows: np.ndarray | float) -> np.ndarray:
     return totals
 
 
-def _fisher_p(old: int, old_total: int, new: int, new_total: int) -> float:
+def fisher_p(old: int, old_total: int, new: int, new_total: int) -> float:
     """Return the one-sided p of Fisher's test, as the tail of a beta-binomial distribution.
 
     Importing scipy.stats for it would take longer than most predictions.

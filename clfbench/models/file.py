@@ -67,7 +67,7 @@ def code_folder_of(path: Path, trust: Collection[str]) -> Path | None:
     """Find the trusted modules: beside the model, where its config was, or here."""
     folders = [path.resolve().parent, Path.cwd()]
     with suppress(Exception):  # `open_model` says what is wrong with the file
-        if trust and _is_model(path) and (relative := _read_info(path).code_folder):
+        if trust and (relative := read_info(path).code_folder):
             folders.insert(1, (folders[0] / relative).resolve())
     modules = {name.partition(".")[0] for name in trust}
     return next((each for each in folders if any(is_beside(each, m) for m in modules)), None)
@@ -75,22 +75,15 @@ def code_folder_of(path: Path, trust: Collection[str]) -> Path | None:
 
 def open_model(path: Path, trust: Collection[str] = ()) -> tuple[Model, list[Note]]:
     """Return the model, and notes on it. `trust` names types beyond those that always are."""
-    path.stat()
-    if not _is_model(path):
-        raise InputError(
-            f"{path}: is not a model that `clfbench fit` wrote, or is cut short. "
-            "The order is: clfbench predict MODEL DATA."
-        )
-    info = None
+    info = read_info(path)
     try:
-        info = _read_info(path)
         archive = migrations.upgraded_archive(path, info)
         types = skops.io.get_untrusted_types(data=archive)
         if foreign := [name for name in types if name not in trust and not _is_trusted(name)]:
             raise InputError(
                 f"{path}: holds types that clfbench does not vouch for: {', '.join(foreign)}. "
                 "Opening it runs their code. If you trust them and whoever made the file, name "
-                f"each with --trust. {info.version_changes()}".rstrip()
+                f"each with --trust, or under a method's `trust`. {info.version_changes()}".rstrip()
             )
         with warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("always")
@@ -147,6 +140,22 @@ def _is_model(path: Path) -> bool:
             return _INFO in archive.namelist()
     except zipfile.BadZipFile:
         return False
+
+
+def read_info(path: Path) -> ModelInfo:
+    """Return what a model says of itself. This runs none of its code."""
+    path.stat()
+    if not _is_model(path):
+        raise InputError(
+            f"{path}: is not a model that `clfbench fit` wrote, or is cut short. "
+            "In a command, the model comes before the data."
+        )
+    try:
+        return _read_info(path)
+    except InputError:
+        raise
+    except Exception as error:
+        raise InputError(f"{path}: {_why_not_opened(error, None)}") from error
 
 
 def _read_info(path: Path) -> ModelInfo:

@@ -10,8 +10,11 @@ from pydantic import BaseModel
 from scipy import sparse
 
 from clfbench.learn.preprocessing.encoding import Features
+from clfbench.models.changed_rows import fisher_p
 
 MOST_HASHES = 2048
+FALSE_REFUSALS = 0.001  # of batches of new rows
+LEAST_SHARE = 0.01  # fewer training rows than this cannot move a score by a point
 
 
 class Fingerprint(BaseModel):
@@ -19,23 +22,36 @@ class Fingerprint(BaseModel):
 
     distinct: int  # rows that differ in a feature or in the label
     hashes: str  # little-endian 64-bit numbers, ascending, in base 64
+    rows: int = 0
+    twins: int = 0  # rows that are equal to another, as a new row may then be by chance
 
-    def share_seen(self, features: Features, labels: Iterable[str]) -> tuple[float, int]:
-        """Return the share of training rows among these, and how many rows it rests on.
+    def share_trained_on(self, features: Features, labels: Iterable[str]) -> float:
+        """Return the share of training rows among these, or 0 if chance explains it.
 
         `features` has the model's columns, in its order, and `labels` are class names.
         """
+        every, rows = _row_hashes(features, labels), self.rows or self.distinct
         kept = np.frombuffer(base64.b64decode(self.hashes), "<u8")
-        hashes = _row_hashes(features, labels)
-        if len(kept) < self.distinct:
-            hashes = hashes[hashes <= kept[-1]]
-        return (float(np.isin(hashes, kept).mean()) if len(hashes) else 0.0), len(hashes)
+        if len(every) == rows and np.array_equal(np.unique(every)[:MOST_HASHES], kept):
+            return 1.0
+        sampled = every[every <= kept[-1]] if len(kept) < self.distinct else every
+        share = float(np.isin(sampled, kept).mean()) if len(sampled) else 0.0
+        if share < self.twins / rows + LEAST_SHARE:
+            return 0.0
+        # Equal rows are not independent. New ones count as one, and training's as half as many.
+        tested, chance = len(np.unique(sampled)), (self.twins // 2, (rows + 1) // 2)
+        return share if fisher_p(*chance, round(share * tested), tested) < FALSE_REFUSALS else 0.0
 
 
 def fingerprint_of(features: Features, labels: Iterable[str]) -> Fingerprint:
-    hashes = np.unique(_row_hashes(features, labels))
+    hashes, counts = np.unique(_row_hashes(features, labels), return_counts=True)
     kept = base64.b64encode(hashes[:MOST_HASHES].astype("<u8").tobytes())
-    return Fingerprint(distinct=len(hashes), hashes=kept.decode())
+    return Fingerprint(
+        distinct=len(hashes),
+        hashes=kept.decode(),
+        rows=int(counts.sum()),
+        twins=int(counts[counts > 1].sum()),
+    )
 
 
 def _row_hashes(features: Features, labels: Iterable[str]) -> np.ndarray:

@@ -15,8 +15,7 @@ from clfbench.models.made_up_rows import MadeUpRows
 
 FORMAT_VERSION = 3
 # Of the config's dataset: the keys that say how to score a file of labelled rows.
-KEPT_KEYS: tuple[str, ...] = ("classes", "merge_labels", "positive", "order", "id", "group")
-KEPT_KEYS += ("group_pattern", "segments")
+KEPT_KEYS = {"classes", "positive", "order", "id", "group", "group_pattern", "segments"}
 
 
 class ModelInfo(BaseModel):

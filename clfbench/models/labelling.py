@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from clfbench.components.own_code import describe as describe_error
 from clfbench.config.dialect import Dialect
@@ -14,7 +15,7 @@ from clfbench.data.notation import in_training_notation
 from clfbench.data.readers import describe, read_blocks
 from clfbench.data.readers.stream import DataFile
 from clfbench.data.spellings import Respeller
-from clfbench.data.table import ColumnIndex, FileTable, as_text
+from clfbench.data.table import ColumnIndex, FileTable, Request, as_text
 from clfbench.errors import InputError
 from clfbench.learn.preprocessing.encoding import Features, quickest_form
 from clfbench.models.changed_rows import ChangedRows
@@ -45,33 +46,45 @@ class Labelling:
         width = 1 if info.sparse else len(info.features) + encoded
         self._batch_rows = max(_FEWEST_BATCH_ROWS, min(_BATCH_ROWS, _BATCH_CELLS // width))
 
-    def batches(self, file: DataFile, dialect: Dialect) -> Iterator[pd.DataFrame]:
-        """Read a file a block at a time, and yield its predictions."""
+    def request(self, dialect: Dialect, *text: str) -> Request:
+        """Return what to ask a reader for. `text` names more columns that keep their spelling."""
         info = self.model.info
         dialect = dialect.model_copy(update={"missing": info.missing + dialect.missing})
-        request = self._schema.request(dialect, *self.keep)
-        request = replace(request, streamed=True, empty_rows=True, classes=info.classes)
+        return replace(self._schema.request(dialect, *text), classes=info.classes)
+
+    def batches(self, file: DataFile, dialect: Dialect) -> Iterator[pd.DataFrame]:
+        """Read a file a block at a time, and yield its predictions."""
+        request = replace(self.request(dialect, *self.keep), streamed=True, empty_rows=True)
         for table in read_blocks(file, request):
             self.read_as = describe(table)
             yield from self.label(table)
 
     def label(self, table: FileTable) -> Iterator[pd.DataFrame]:
-        """Yield the predictions for one block of rows."""
+        """Yield the predictions for one block of rows, after the columns to keep."""
+        features, kept, start = self.features_of(table), self._kept(table), 0
+        for result in self.predictions(features):
+            rows = slice(start, start := start + len(result))
+            for at, (name, column) in enumerate(kept.items()):
+                result.insert(at, name, column[rows].astype(object), allow_duplicates=True)
+            yield result
+
+    def features_of(self, table: FileTable) -> pd.DataFrame | sparse.csr_matrix:
+        """Return the model's columns, with their values read as in training."""
         self._file = table.file
         self._reading_notes |= dict.fromkeys(table.notes)
         respelled = in_training_notation(table, self.model.info.notations)
-        features = quickest_form(self._schema.features_of(respelled, self._respeller))
-        kept = self._kept(table)
+        return self._schema.features_of(respelled, self._respeller)
+
+    def predictions(self, features: Features) -> Iterator[pd.DataFrame]:
+        """Yield the predictions a batch at a time."""
+        features = quickest_form(features)
         self._changed.add(features)
         if isinstance(features, pd.DataFrame):
             self._gaps += int(np.isnan(features.select_dtypes(float).to_numpy()).sum())
         elif isinstance(features, np.ndarray):
             self._gaps += int(np.isnan(features).sum())
-        for start in range(0, len(table.lines), self._batch_rows):
-            rows = slice(start, start + self._batch_rows)
-            result = self._predict(features[rows])
-            for at, (name, column) in enumerate(kept.items()):
-                result.insert(at, name, column[rows].astype(object), allow_duplicates=True)
+        for start in range(0, features.shape[0], self._batch_rows):
+            result = self._predict(features[start : start + self._batch_rows])
             self.rows += len(result)
             yield result
 

@@ -20,8 +20,6 @@ from clfbench.models.info import ModelInfo
 from clfbench.models.labelling import Labelling
 from clfbench.models.model import Model
 
-_SUBJECT = "the DataFrame"
-
 
 class SavedModel:
     """A model that `clfbench fit` saved. Rows unlike the training rows give a UserWarning."""
@@ -48,7 +46,7 @@ class SavedModel:
     def _label(self, rows: pd.DataFrame, scores: bool) -> pd.DataFrame:
         rows, labelling = pd.DataFrame(rows), Labelling(self._model, scores=scores)
         with _own_code(self._code_folder):
-            batches = list(labelling.label(_as_table(rows, self._model.info)))
+            batches = list(labelling.label(as_table(rows, self._model.info, "the DataFrame")))
         for note in labelling.notes:
             if note.weight != "detail":
                 warnings.warn(str(note), stacklevel=3)
@@ -79,9 +77,9 @@ def _own_code(folder: Path | None) -> AbstractContextManager[Any]:
     return importing(folder) if folder else nullcontext()
 
 
-def _as_table(rows: pd.DataFrame, info: ModelInfo) -> FileTable:
+def as_table(rows: pd.DataFrame, info: ModelInfo, subject: str) -> FileTable:
     """Return the model's columns as a reader would. Columns with no names go by place."""
-    names = column_names(map(str, rows.columns), _SUBJECT)
+    names = column_names(map(str, rows.columns), subject)
     index, decimal = ColumnIndex(names), info.decimal or "."
     found = set(map(index.named, info.features))
     if None in found and rows.columns.equals(pd.RangeIndex(len(info.features))):
@@ -93,7 +91,7 @@ def _as_table(rows: pd.DataFrame, info: ModelInfo) -> FileTable:
         if name in found or None in found  # a message lists them all if one is lacking
     }
     dialect = Dialect(decimal=info.decimal, missing=info.missing)
-    return FileTable(_SUBJECT, columns, np.arange(len(rows)), dialect, ((0, f"{_SUBJECT}, row"),))
+    return FileTable(subject, columns, np.arange(len(rows)), dialect, ((0, f"{subject}, row"),))
 
 
 def _as_column(column: pd.Series, spelled: bool, decimal: str) -> Column:

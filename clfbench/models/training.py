@@ -75,6 +75,7 @@ class Training:
         features, labels = take(dataset.features, self.rows), dataset.labels[self.rows]
         is_table = isinstance(features, pd.DataFrame)
         own_steps = [step.name for step in self.method.preprocess if step.is_imported]
+        source = self.source.model_copy(update={"positive": dataset.positive})
         info = ModelInfo(
             format_version=FORMAT_VERSION,
             versions=identity.versions(self.method.import_paths()),
@@ -94,7 +95,7 @@ class Training:
             decimal=dataset.dialect.decimal if dataset.dialect else None,
             separator=dataset.dialect.separator if dataset.dialect else None,
             notations=dict(dataset.notations),
-            dataset_keys=self.source.model_dump(include=set(KEPT_KEYS), exclude_defaults=True),
+            dataset_keys=source.model_dump(include=KEPT_KEYS, exclude_defaults=True),
             metrics=[each.resolved() for each in self.experiment.metrics],
             resampled=any(is_sampler(resolve_name(path)) for path in own_steps),
             summaries=summarise(features, pipeline[0].categories_) if is_table else {},

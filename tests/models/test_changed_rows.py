@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from clfbench.models.changed_rows import ChangedRows, _fisher_p, summarise
+from clfbench.models.changed_rows import ChangedRows, fisher_p, summarise
 
 
 def draw(rows, random):
@@ -66,4 +66,4 @@ def test_a_sorted_file_is_judged_as_a_whole():
 @given(*[st.integers(low, 50) for low in (0, 1, 1, 0)])
 def test_the_test_is_fishers(old, old_others, new, new_others):
     expected = stats.fisher_exact([[new, new_others], [old, old_others]], "greater").pvalue
-    assert _fisher_p(old, old + old_others, new, new + new_others) == pytest.approx(expected)
+    assert fisher_p(old, old + old_others, new, new + new_others) == pytest.approx(expected)

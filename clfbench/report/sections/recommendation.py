@@ -26,9 +26,10 @@ def build(view: View) -> Iterator[Block]:
         results = comparison.rows[advice.dataset][advice.method].results
         action = f"{'keep' if advice.is_kept else 'use'} {advice.method}"
         title = f"Recommendation for {advice.dataset}: {action}"
-        text = _expectation(comparison, advice)
-        if len(comparison.lineup.methods) > 1 or not results.unfitted:  # else nothing is chosen
-            text = f"{action[0].upper()}{action[1:]}{_why(comparison, advice)}. {text}"
+        text = f"{action[0].upper()}{action[1:]}{_why(comparison, advice)}. "
+        text += _expectation(comparison, advice)
+        if results.unfitted == "model" and len(comparison.lineup.methods) == 1:
+            return  # nothing is chosen, and its table has the interval
         command = None if results.unfitted else fit_command(results)
     yield Paragraph(text)
     if command:

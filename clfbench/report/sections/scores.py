@@ -8,11 +8,19 @@ from clfbench.analysis.entry import Entry
 from clfbench.analysis.runs.lineup import Lineup
 from clfbench.analysis.runs.metric import DECIMALS, SECONDS
 from clfbench.config.point_names import short_keys, value_text
+from clfbench.phrases import counted
 from clfbench.report.document import Block, Cell, Row, Table, cells
 from clfbench.report.sections.conclusion import conclusion
 from clfbench.report.sections.contract import View, section
 from clfbench.report.sections.score_records import score_records, score_summary
-from clfbench.report.wording import PARTIAL, contrast_text, metric_text, score_cell, score_text
+from clfbench.report.wording import (
+    PARTIAL,
+    contrast_text,
+    interval_text,
+    metric_text,
+    score_cell,
+    score_text,
+)
 from clfbench.store.sweep import values_of
 
 _MARKS = {"better": "+", "worse": "-", "equal": "=", "undecided": ""}
@@ -23,7 +31,11 @@ _SPLITS = {"overlapping": "trials", "same_rows": "seeds on a fixed split", "forw
 @section("Scores", "main")
 def build(view: View) -> Iterator[Block]:
     comparison, others = view.comparison, view.other_metrics
-    if dataset := comparison.lineup.only_dataset:
+    dataset = comparison.lineup.only_dataset
+    entries = list(comparison.rows[dataset].values()) if dataset else []
+    if dataset and [each.results.unfitted for each in entries] == ["model"]:
+        table, others = _one_model(dataset, [comparison, *others]), []
+    elif dataset:
         table, others = _methods_by_metrics(dataset, comparison, others), []
     else:
         table = datasets_by_methods(comparison)
@@ -103,6 +115,31 @@ def _methods_by_metrics(dataset: str, main: Comparison, others: Sequence[Compari
         footer=[last] if any(cell.text for cell in last[1:]) else [],
         text_columns=words,
         records=lambda: [record for each in (main, *others) for record in score_records(each)],
+    )
+
+
+def _one_model(dataset: str, comparisons: Sequence[Comparison]) -> Table:
+    """Give each metric a row. With no rival to be judged against, a score has its own interval."""
+    rows = []
+    for each in comparisons:
+        [entry], metric = each.rows[dataset].values(), each.metric
+        score = replace(_cell(entry, warn=each is comparisons[0]), best=False)
+        rest = (interval_text(entry.interval, metric), score_text(each.majority(dataset), metric))
+        rows.append([Cell(metric_text(metric)), score, *cells(*rest)])
+    results, notes = entry.results, []
+    if (threshold := results.threshold) is not None:
+        notes.append(f"It uses its own threshold of {threshold:.4g}.")
+    how = _protocol(comparisons[0].lineup)
+    if len(results.trials) == 1:
+        how = counted(next(iter(results.trials.values()))["n_test"], "row")
+    return replace(
+        datasets_by_methods(comparisons[0]),
+        title=f"{results.method} on {dataset}: {how}",
+        header=["metric", "score", "95% interval", "majority class"],
+        rows=rows,
+        footer=[],
+        notes=notes,
+        records=lambda: [record for each in comparisons for record in score_records(each)],
     )
 
 

@@ -153,8 +153,6 @@ def _fitting(results: MethodResults) -> str:
 
 
 def _splitter(results: MethodResults) -> str:
-    if not any(trial["n_train"] for trial in results.trials.values()):
-        return "Every row is a test row."
     trials, folds = (len(set(numbers)) for numbers in zip(*results.trials, strict=True))
     protocol = results.protocol | {"trials": trials, "folds": folds}
     return registry.splitter(results.info.split).describe(protocol, results.source)

@@ -1,0 +1,187 @@
+import io
+import json
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from running import write_config
+from sklearn.metrics import recall_score, roc_auc_score
+
+from clfbench import load_results
+
+BAYES = {"classifier": "sklearn.naive_bayes.GaussianNB"}
+SAMPLES = Path(__file__).parents[1] / "models" / "sample_models"
+
+
+def month(name, seed, rows=120, sign=1):
+    rng = np.random.default_rng(seed)
+    y = rng.integers(2, size=rows)
+    columns = {
+        "key": [f"{name}{at}" for at in range(rows)],
+        "dose": 10 + sign * 2 * y + rng.normal(size=rows),
+        "noise": rng.normal(size=rows),
+        "town": rng.choice(["Lyon", "Nice"], rows),
+        "state": np.where(y, "ill", "well"),
+    }
+    (frame := pd.DataFrame(columns)).to_csv(f"{name}.csv", index=False)
+    return frame
+
+
+@pytest.fixture
+def fit(cli):
+    def fitted(dataset=None, **keys):
+        source = {"path": "jan.csv", "id": "key", "positive": "ill", **(dataset or {})}
+        config = write_config(dataset=source, **({"metrics": ["roc_auc"]} | BAYES | keys))
+        done = cli("fit", config, "--model", "m.skops")
+        assert done.code == 0, done.err
+
+    month("jan", 0)
+    return fitted
+
+
+def score(cli, frame, *arguments):
+    frame.to_csv("feb.csv", index=False)
+    return cli("score", "m.skops", "feb.csv", "--out", "scored", *arguments)
+
+
+def stored(metric, folder="scored"):
+    return load_results(folder).trials[metric].item()
+
+
+def words(text):
+    return " ".join(text.split())
+
+
+def test_the_scores_are_those_of_predict_at_the_models_own_threshold(cli, fit):
+    fit(threshold=0.1)
+    feb = month("feb", 1)
+    feb.loc[3, "state"] = None
+    done = score(cli, feb)
+    labelled = pd.read_csv(io.StringIO(cli("predict", "m.skops", "feb.csv", "--scores").out))
+    labelled, is_ill = labelled.drop(3), feb["state"].drop(3) == "ill"
+    assert stored("roc_auc") == pytest.approx(roc_auc_score(is_ill, labelled["probability_ill"]))
+    assert stored("specificity") == recall_score(~is_ill, labelled["probability_ill"] < 0.1)
+    assert load_results("scored").predictions["id"].tolist() == feb["key"].drop(3).tolist()
+    assert done.code == 0 and "m on feb: 119 rows" in done.out and "threshold of 0.1." in done.out
+    assert "rows with no label are left out: 1 of 120" in done.err
+    records = json.loads(cli("compare", "scored", "--format", "json").out)["tables"][0]["rows"]
+    low, high = (100 * records[0][end] for end in ("mean_low", "mean_high"))
+    assert f"{100 * stored('roc_auc'):.1f} {low:.1f} to {high:.1f}" in words(done.out)
+
+
+def test_the_file_is_read_as_the_training_file_was(cli, fit):
+    fit({"classes": {"ill": "sick"}, "positive": "sick", "segments": ["town"]})
+    feb = month("feb", 1)
+    assert "Lyon" in score(cli, feb).out
+    clean = stored("roc_auc")
+    changed = feb.assign(state=feb["state"].str.upper(), town=feb["town"].str.lower(), remark="?")
+    assert score(cli, changed.drop(columns="key").iloc[::-1, ::-1]).code == 0
+    assert stored("roc_auc") == pytest.approx(clean)
+
+
+def test_a_batch_may_lack_a_class_or_bring_a_new_one(cli, fit):
+    fit(metrics=["accuracy", "specificity"])
+    feb = month("feb", 1)
+    assert score(cli, feb[feb["state"] == "well"]).code == 0
+    assert 0.6 < stored("accuracy") == stored("specificity") < 1
+    done = score(cli, feb.assign(state=feb["state"].replace("ill", "gone")))
+    assert "rows whose label training never saw" in done.err and stored("accuracy") < 0.5
+
+
+@pytest.mark.parametrize(
+    ("changed", "code", "message"),
+    [
+        (lambda f: f.assign(dose=f.dose * 1000), 0, "column 'dose' is unlike the training rows"),
+        (lambda f: f.assign(dose=None), 0, "100% of its cells are empty"),
+        (lambda f: f.drop(columns="state"), 2, "lacks the label, column 'state'"),
+        (lambda f: f.drop(columns="dose"), 2, "lacks the column 'dose'"),
+        (lambda f: f.assign(state=None), 2, "no row has a label"),
+        (lambda f: f.assign(state=f.state == "ill"), 2, "none of its labels ('False', 'True')"),
+        (lambda f: pd.read_csv("jan.csv"), 2, "it was trained on 100% of the test rows"),
+        (lambda f: pd.concat([f, pd.read_csv("jan.csv")[:40]]), 2, "trained on 25% of the test"),
+    ],
+)
+def test_rows_that_would_mislead_are_named(cli, fit, changed, code, message):
+    fit()
+    done = score(cli, changed(month("feb", 1)))
+    assert done.code == code and message in words(done.err)
+
+
+@pytest.mark.slow
+def test_a_metric_that_the_file_names_runs_only_if_trusted(cli, fit):
+    Path("own.py").write_text("def seven(actual, predicted):\n    return 7\n")
+    fit(metrics=["accuracy", "own.seven"])
+    assert "seven is left out, as that needs --trust own.seven" in score(cli, month("feb", 1)).err
+    assert load_results("scored").metrics == ["accuracy"]
+    assert score(cli, month("feb", 1), "--trust", "own.seven").code == 0
+    assert stored("seven") == 7
+
+
+def test_a_model_of_outside_types_needs_trust(cli, fit):
+    Path("own.py").write_text("import sklearn.naive_bayes as nb\nclass Own(nb.GaussianNB): pass\n")
+    fit(classifier="own.Own")
+    done = score(cli, month("feb", 1))
+    assert done.code == 2 and "does not vouch for: own.Own" in done.err
+    assert score(cli, month("feb", 1), "--trust", "own.Own").code == 0
+    methods = {"m": {"model": "m.skops", "trust": "own.Own"}}
+    assert cli("run", write_config(dataset="feb.csv", methods=methods), "--jobs", 1).code == 0
+    assert load_results("results/c").trials["n_test"].tolist() == [120]
+
+
+def replacing(cli, test_sign=1, **dataset):
+    month("feb", 1, sign=test_sign)
+    month("mar", 2, sign=test_sign)
+    source = {"path": "feb.csv", "test_path": "mar.csv", "id": "key", "positive": "ill"} | dataset
+    methods = {"retrained": BAYES, "deployed": {"model": "m.skops"}}
+    config = write_config("r.yaml", dataset=source, methods=methods, metrics=["roc_auc"])
+    return cli("run", config, "--jobs", 1)
+
+
+def test_a_model_is_kept_until_a_rival_is_shown_to_beat_it(cli, fit):
+    fit()
+    done = replacing(cli)
+    assert "Keep deployed." in done.out and "clfbench fit" not in done.out
+    done = replacing(cli, test_sign=-1)
+    assert "Use retrained." in done.out and "--method retrained" in done.out
+
+
+def test_beside_rivals_it_scores_as_alone_even_if_they_drop_its_column(cli, fit):
+    fit()
+    assert replacing(cli, drop=["dose"]).code == 0
+    cli("score", "m.skops", "mar.csv", "--out", "scored")
+    beside = load_results("results/r").trials.query("method == 'deployed'")["roc_auc"]
+    assert beside.tolist() == [stored("roc_auc")] * 5
+
+
+def test_random_splits_of_its_training_rows_are_refused(cli, fit):
+    fit()
+    done = replacing(cli, path="jan.csv", test_path=None)
+    assert done.code == 2 and "methods.deployed.model: it was trained on 100%" in done.err
+
+
+def test_a_card_needs_no_file(cli):
+    cli("fit", write_config(dataset="iris", **BAYES), "--model", "m.skops")
+    keys = {"methods": {"m": {"model": "m.skops"}}, "protocol": {"trials": 1}}
+    assert "trained on 100%" in cli("run", write_config(dataset="iris", **keys)).err
+    accepting = {"name": "iris", "accept": ["duplicates"]}
+    done = cli("run", write_config(dataset=accepting, **keys))
+    assert "The config accepts this" in done.err and stored("accuracy", "results/c") > 0.85
+
+
+def test_a_worse_model_under_the_same_name_is_not_reused_and_fails_the_gate(cli, fit):
+    fit()
+    score(cli, feb := month("feb", 1))
+    shutil.copytree("scored", "before")
+    fit({"drop": ["dose"]})
+    score(cli, feb)
+    assert stored("roc_auc") < 0.7 < stored("roc_auc", "before")
+    done = cli("compare", "scored", "--against", "before")
+    assert done.code == 1 and "worse" in done.out
+
+
+def test_a_model_of_an_early_format_is_scored_with_a_caution(cli):
+    done = cli("score", SAMPLES / "format-1" / "perceptron.skops", SAMPLES / "rows.csv")
+    assert done.code == 0 and "too old to tell whether these rows trained it" in done.err
+    assert load_results("results/perceptron-on-rows").metrics == ["accuracy"]
