@@ -148,7 +148,7 @@ def read_info(path: Path) -> ModelInfo:
     if not _is_model(path):
         raise InputError(
             f"{path}: is not a model that `clfbench fit` wrote, or is cut short. "
-            "In a command, the model comes before the data."
+            "The order of the arguments is MODEL DATA."
         )
     try:
         return _read_info(path)

@@ -27,9 +27,9 @@ _UNUSED_KEYS = ("drop", "categorical", "text", "dates", "order", "merge_labels")
 
 def read_labelled_rows(source: Source, model: Model, model_name: str) -> Dataset:
     """Read `source`'s file. It has the model's columns and classes, even those that it lacks."""
-    assert source.path is not None
     info, labelling = model.info, Labelling(model)
     source = source.model_copy(update={"label": source.label or info.label})
+    assert source.path is not None
     request = labelling.request(source, *spelled_columns(source))
     table = read_table(source.path, replace(request, label=source.label))
     if not ColumnIndex(table.names).get(source.label or ""):

@@ -68,7 +68,7 @@ def _defaults(**values: Any) -> Callable[[Any], None]:
 
 def _upgrade_calibrated(calibrated: Calibrated) -> None:
     if "svm" in vars(calibrated):
-        calibrated.classifier = vars(calibrated).pop("svm")
+        calibrated.classifier = calibrated.__dict__.pop("svm")
 
 
 def _upgrade_boosting(boosting: Any) -> None:

@@ -65,8 +65,10 @@ def _features(labelling: Labelling, source: Source, dataset: Dataset, rows: np.n
         table = read_table(source.test_path or source.path, request)
         return take(labelling.features_of(table), dataset.rows[rows])
     frame = take(dataset.features, rows)
-    if sparse.issparse(frame):
-        frame = pd.DataFrame(frame.toarray(), columns=list(dataset.feature_names))
+    if not isinstance(frame, pd.DataFrame):
+        frame = pd.DataFrame(
+            sparse.csr_matrix(frame).toarray(), columns=list(dataset.feature_names)
+        )
     return labelling.features_of(as_table(frame, labelling.model.info, dataset.name))
 
 

@@ -5,6 +5,8 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from clfbench.config.methods import UNFITTED_KEYS
+
 Json = dict[str, Any]
 
 _VOIDING_DUPLICATES = 5.0  # the percentage of test rows from which duplicates voided a result
@@ -33,7 +35,7 @@ def upgrade_details(line: Json, config: Json, n_train: int) -> Json:
 
     A trial that stored no `timing` stored no search either, and tried its whole grid.
     """
-    if "timing" in line:
+    if "timing" in line or config["methods"][line["method"]].keys() & UNFITTED_KEYS:
         return line
     candidates = math.prod(_grid_sizes(config["methods"][line["method"]]))
     tuner = config["protocol"]["search"] or ("halving" if n_train > _HALVING_ROWS else "grid")

@@ -18,6 +18,7 @@ from clfbench.components.shared_fits import SharesFits
 from clfbench.components.tuner import Range, SearchSpace
 from clfbench.config.experiment import Protocol
 from clfbench.config.load import load_experiment
+from clfbench.data.given_splits import TEST, TRAIN, UNUSED, GivenSplits
 from clfbench.evaluation.building import Builder
 from clfbench.evaluation.metrics.outcome import Outcome
 from clfbench.evaluation.rows import Rows
@@ -157,13 +158,20 @@ def test_a_metric_keeps_to_its_range_and_direction(name):
 
 def test_every_splitter_is_reached_and_keeps_test_rows_out_of_training():
     plain = prepare_training(experiment_of({"classifier": "majority"})).dataset
+    parts = [[TRAIN] * start + [TEST] * 20 + [UNUSED] * (70 - start) for start in (50, 70)]
+    given = replace(plain, given_splits=GivenSplits(np.arange(2), np.array(parts)))
     cases = [
         (plain, Protocol()),
+        (given, Protocol()),
+        (replace(given, times=np.arange(90) // 2), Protocol()),
+        (replace(plain, ids=np.arange(90).astype(str).astype(object)), Protocol()),
         (plain, Protocol(folds=3, trials=2)),
         (replace(plain, is_test=np.arange(90) >= 70), Protocol()),
         (replace(plain, times=np.arange(90) // 2), Protocol()),
     ]
-    assert {splitter_for(*case)[0] for case in cases} == set(registry.SPLITTERS)
+    only_tested = (replace(plain, is_test=np.ones(90, bool)), Protocol())
+    assert {splitter_for(*case)[0] for case in (*cases, only_tested)} == set(registry.SPLITTERS)
+    assert [(len(s.train), len(s.test)) for s in make_splits(*only_tested)] == [(0, 90)]
     for dataset, protocol in cases:
         splits = make_splits(dataset, protocol)
         assert [s.digest for s in splits] == [s.digest for s in make_splits(dataset, protocol)]
