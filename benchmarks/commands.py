@@ -16,6 +16,8 @@ from measure import CLFBENCH, write_config
 
 from clfbench import load_results
 
+IMPORT = [sys.executable, "-c", "import sklearn.svm"]
+
 
 def quickest(command, repeats=5, status=0, **options):
     times = []
@@ -29,7 +31,7 @@ def quickest(command, repeats=5, status=0, **options):
 
 
 def start_up(folder):
-    peer = quickest([sys.executable, "-c", "import sklearn.svm"])
+    peer = quickest(IMPORT)
     wrong = write_config(folder, dataset="wine", protocol={"trials": 0})
     print(f"import sklearn.svm: {peer:.2f} s")
     for name, arguments, status in (
@@ -45,7 +47,7 @@ def first_run(folder):
     ratios = []
     for repeat in range(5):
         cache = {**os.environ, "NUMBA_CACHE_DIR": str(folder / f"numba {repeat}")}
-        peer = quickest([sys.executable, "-c", "import sklearn.svm"], 2)
+        peer = quickest(IMPORT, 2)
         ratios.append(
             [quickest(run, 1, env=cache) / peer, quickest(run, 1, env=cache) / peer, peer]
         )
@@ -53,6 +55,17 @@ def first_run(folder):
     print(
         f"run wine, in imports of {peer:.2f} s: {first:.2f} with nothing compiled, then {later:.2f}"
     )
+
+
+def own_classifier(folder):
+    """Your own code runs in a worker, which has to load the libraries too."""
+    (folder / "mine.py").write_text(
+        "from sklearn.naive_bayes import GaussianNB\n\nclass Quick(GaussianNB): ...\n"
+    )
+    config = write_config(folder, dataset="wine", classifier="mine.Quick")
+    run = [*CLFBENCH, "run", config, "--out", folder / "own", "--fresh"]
+    ratios = [quickest(run, 1) / quickest(IMPORT, 1) for _ in range(5)]
+    print(f"run of a quick classifier of your own on wine: {np.median(ratios):.2f} imports")
 
 
 def two_threads(folder):
@@ -72,6 +85,6 @@ def two_threads(folder):
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        parts = {each.__name__: each for each in (start_up, first_run, two_threads)}
+        parts = {each.__name__: each for each in (start_up, first_run, own_classifier, two_threads)}
         for name in sys.argv[1:] or parts:
             parts[name](Path(scratch))

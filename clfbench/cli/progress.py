@@ -1,4 +1,4 @@
-"""How far a run is, and how long it still needs: a bar, or now and then a line for a log."""
+"""How far a run is: a bar and the scores so far, or now and then a line for a log."""
 
 import sys
 import time
@@ -6,10 +6,16 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from rich import progress
-from rich.console import Console
+from rich.console import Console, RenderableType
+from rich.text import Text
 
+from clfbench.analysis.runs.metric import described
 from clfbench.cli import console
 from clfbench.execution.runner import RunProgress
+from clfbench.execution.scores_so_far import ScoresSoFar
+from clfbench.report.document import Table, cells, document_of
+from clfbench.report.render.terminal import render_terminal
+from clfbench.report.wording import metric_text, score_text
 from clfbench.user_text import printable
 
 SECONDS_BETWEEN_LINES = 60.0
@@ -26,9 +32,33 @@ def time_left_text(seconds: float | None) -> str:
     return f"about {seconds / 3600:.1f} h left"
 
 
+def scores_table(scores: ScoresSoFar) -> Table:
+    metric, (dataset, methods) = described(scores.metric), scores.under_way()
+    rows = [
+        cells(
+            each.name,
+            score_text(each.mean, metric),
+            f"{each.ended} of {each.total}" + (f", {each.failed} failed" if each.failed else ""),
+        )
+        for each in methods
+    ]
+    header = ["method", metric_text(metric), "trials"]
+    return Table("so-far", f"{dataset}: means so far", header, rows)
+
+
+class _BarWithScores(progress.Progress):
+    scores: ScoresSoFar | None = None
+
+    def get_renderables(self) -> Iterator[RenderableType]:
+        yield from super().get_renderables()
+        if self.scores:
+            text = render_terminal(document_of([scores_table(self.scores)]), self.console.width)
+            yield Text("\n" + text.rstrip())
+
+
 @contextmanager
 def showing_progress(name: str) -> Iterator[Callable[[RunProgress], None]]:
-    bar = progress.Progress(
+    bar = _BarWithScores(
         progress.TextColumn("{task.description}", markup=False),
         progress.BarColumn(),
         progress.MofNCompleteColumn(),
@@ -48,6 +78,7 @@ def showing_progress(name: str) -> Iterator[Callable[[RunProgress], None]]:
         if state.done == state.reused > 0:
             console.note(f"reused {state.reused} of {state.total} trials; --fresh redoes them")
         now, left = time.monotonic(), time_left_text(state.seconds_left)
+        bar.scores = state.scores
         bar.update(task, total=state.total, completed=state.done, left=left)
         is_due = bar.disable and now - last_line >= SECONDS_BETWEEN_LINES
         if is_due and state.reused < state.done < state.total:

@@ -1,5 +1,6 @@
 """`clfbench run`."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -12,6 +13,7 @@ from clfbench.cli.running import JobsOption, SetOption, any_failed, print_plan_n
 
 
 def run(
+    context: typer.Context,
     configs: Annotated[
         list[str],
         typer.Argument(metavar="CONFIG...", help="YAML files, or names of shipped configs."),
@@ -48,8 +50,11 @@ def run(
       clfbench run wine --set 'sweep.protocol.train_rows=[25, 50, 100]'
     """
     from clfbench.config.load import load_config
+    from clfbench.execution.early_worker import early_worker
 
     experiments = [load_config(config, overrides or ()) for config in configs]
+    runs_here = not (dry_run or scheduler)
+    worker = context.with_resource(early_worker(experiments[0], runs_here=runs_here))
 
     from clfbench.evaluation.memory_budget import parse_size
     from clfbench.execution.folders import results_folders
@@ -58,7 +63,7 @@ def run(
 
     budget = None if memory is None else parse_size(memory)
     folders = results_folders(experiments, out)
-    options = Options(jobs, scheduler, fresh, default_folder=out is None)
+    options = Options(jobs, scheduler, fresh, default_folder=out is None, first_worker=worker)
     plans = [plan_config(each, budget, DownloadBar) for each in experiments]
 
     results, told = [], []
@@ -66,6 +71,7 @@ def run(
         told += print_plan_notes(plan, verbose=dry_run)
         if not dry_run:
             results.append(run_plan(plan, folder, options))
+            options = replace(options, first_worker=None)
             console.say(f"stored in {folder}")
     if dry_run:
         from clfbench.cli.dry_run import work_table

@@ -28,6 +28,7 @@ class Classifier(Component):
 
     takes = Takes()
     preprocess: tuple[str, ...] = ("normalize",)  # its steps, if the config has none
+    is_quick = False  # whether its trials take so little time that they should run first
     warns_at_edge = False  # whether a choice at an end of `space` suggests a better one beyond
 
     def takes_as_built(self, estimator: Any) -> Takes:

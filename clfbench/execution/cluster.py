@@ -15,7 +15,7 @@ from typing import Any
 from clfbench.data.dataset import Dataset
 from clfbench.errors import InputError, missing_extra
 from clfbench.evaluation.task import Record, Task
-from clfbench.execution.scheduler import largest_first, run_in
+from clfbench.execution.scheduler import in_running_order, run_in
 from clfbench.execution.worker import Worker
 
 MOST_CODE_BYTES = 50 << 20
@@ -68,7 +68,7 @@ def _submit(tasks: Sequence[Task], client: Any) -> dict[Any, Task]:
         each: client.submit(_arrive, _Parcel(_pack(each, tasks)), pure=False) for each in folders
     }
     running = {}
-    for rank, task in enumerate(largest_first(tasks)):
+    for rank, task in enumerate(in_running_order(tasks)):
         rest = _Parcel({key: value for key, value in vars(task).items() if key != "dataset"})
         inputs = (rest, sent[task.dataset], code[task.code_folder])
         running[client.submit(_run, *inputs, pure=False, priority=-rank)] = task

@@ -21,8 +21,10 @@ from clfbench.execution.folders import check_same_config, results_folders
 from clfbench.execution.method_code import with_loaded_modules
 from clfbench.execution.plan import Plan
 from clfbench.execution.scheduler import run_locally
+from clfbench.execution.scores_so_far import ScoresSoFar
 from clfbench.execution.sweep_plan import SweepPlan, plan_config
 from clfbench.execution.time_left import TimeLeft
+from clfbench.execution.worker import Worker
 from clfbench.store.folder import FinishedTrial, Store
 from clfbench.store.load import load_results
 from clfbench.store.results import Results, RunInfo
@@ -40,6 +42,7 @@ class Options:
     scheduler: str | None = None
     fresh: bool = False
     default_folder: bool = False  # the user named no folder, so another config's run must stay
+    first_worker: Worker | None = None  # one that may have started already; the run closes it
 
 
 @dataclass(frozen=True)
@@ -48,6 +51,7 @@ class RunProgress:
     reused: int
     done: int  # with the reused
     seconds_left: float | None = None
+    scores: ScoresSoFar | None = None  # a sweep has none
 
 
 def run_experiment(
@@ -102,8 +106,8 @@ def execute(
         if options.fresh:
             store.forget_all()
         records = reusable(store, distinct)
-        reused = len(records)
-        report(RunProgress(len(distinct), reused, reused))
+        reused, scores = len(records), None if points else ScoresSoFar(keys, records)
+        report(RunProgress(len(distinct), reused, reused, scores=scores))
 
         jobs = 1 if client else options.jobs or joblib.cpu_count()
         count = len(distinct) - reused
@@ -118,7 +122,10 @@ def execute(
         time_left, start = TimeLeft(todo), time.monotonic()
         for key, record in records.items():
             time_left.learn(distinct[key], record.seconds)
-        ending = run_on_cluster(list(todo), client) if client else run_locally(list(todo), jobs)
+        if client:
+            ending = run_on_cluster(list(todo), client)
+        else:
+            ending = run_locally(list(todo), jobs, options.first_worker)
         left, estimated = None, 0.0
         try:
             with closing(ending):
@@ -128,7 +135,7 @@ def execute(
                     time_left.ended(task, record.seconds, now := time.monotonic() - start)
                     if now > estimated + 0.25:  # an estimate goes over every dataset and method
                         left, estimated = time_left.seconds(), now
-                    report(RunProgress(len(distinct), reused, len(records), left))
+                    report(RunProgress(len(distinct), reused, len(records), left, scores))
             _write(store, plan, keys, records)
         except KeyboardInterrupt:
             if len(records) > reused:

@@ -9,6 +9,7 @@ from queue import SimpleQueue
 
 from threadpoolctl import threadpool_limits
 
+from clfbench.config.method import Method
 from clfbench.evaluation.task import Record, Task
 from clfbench.evaluation.trial import run_trial, warm_up
 from clfbench.execution.worker import Worker, WorkerLostError
@@ -27,15 +28,25 @@ def run_in(worker: Worker, task: Task) -> Record:
         return Record(error=str(error), seconds=round(time.perf_counter() - start, 4))
 
 
-def largest_first(tasks: Sequence[Task]) -> list[Task]:
-    """Sort tasks largest first, so that no worker starts a long one last."""
-    return sorted(tasks, key=lambda task: (-len(task.split.train) // 100, task.split.trial))
+def in_running_order(tasks: Sequence[Task]) -> list[Task]:
+    """Put the largest datasets first, so that no worker starts a long trial last.
+
+    On each, quick methods come first, and the others take turns, so that all soon have a score.
+    """
+
+    def place(task: Task) -> tuple[int, bool, int]:
+        is_quick = not isinstance(task.method, Method) or task.method.learner.is_quick
+        return -len(task.split.train) // 100, not is_quick, task.split.trial
+
+    return sorted(tasks, key=place)
 
 
-def run_locally(tasks: Sequence[Task], jobs: int) -> Generator[tuple[Task, Record]]:
+def run_locally(
+    tasks: Sequence[Task], jobs: int, first_worker: Worker | None = None
+) -> Generator[tuple[Task, Record]]:
     """Yield each trial as it ends. Harmless ones begin here, and workers join once that pays."""
-    waiting = deque(largest_first(tasks))
-    with closing(WorkerPool(waiting)) as pool:
+    waiting = deque(in_running_order(tasks))
+    with closing(WorkerPool(waiting, first_worker)) as pool:
         if all(map(_is_harmless, waiting)):
             yield from _run_here(pool, jobs)
         else:
@@ -55,14 +66,17 @@ def _is_harmless(task: Task) -> bool:
 
 
 class WorkerPool:
-    """Worker processes, each fed from `waiting` by a thread of its own."""
+    """Worker processes, each fed from `waiting` by a thread of its own.
 
-    def __init__(self, waiting: deque[Task]) -> None:
+    A worker takes no trial until it has started, so a short run never waits for a late one.
+    """
+
+    def __init__(self, waiting: deque[Task], first_worker: Worker | None) -> None:
         self.waiting = waiting
+        self._first_worker = first_worker
         self._workers: list[Worker] = []
-        self._busy = 0
-        # A result, an error of the feeding thread, or None when a thread has run out of trials.
-        self._ended: SimpleQueue[tuple[Task, Record] | Exception | None] = SimpleQueue()
+        self._unreported = len(waiting)
+        self._ended: SimpleQueue[tuple[Task, Record] | Exception] = SimpleQueue()
 
     def take(self) -> Task | None:
         try:
@@ -72,27 +86,28 @@ class WorkerPool:
 
     def grow_to(self, size: int) -> None:
         for _ in range(min(size - len(self._workers), len(self.waiting))):
-            self._workers.append(worker := Worker())
-            self._busy += 1
+            worker, self._first_worker = self._first_worker or Worker(), None
+            self._workers.append(worker)
             threading.Thread(target=self._feed, args=(worker,), daemon=True).start()
 
     def _feed(self, worker: Worker) -> None:
         try:
+            worker.start().join()
             while task := self.take():
-                self._ended.put((task, run_in(worker, task)))
+                self.add_result(task, run_in(worker, task))
         except Exception as error:
             self._ended.put(error)
-        self._ended.put(None)
+
+    def add_result(self, task: Task, record: Record) -> None:
+        self._ended.put((task, record))
 
     def results(self, *, wait: bool) -> Iterator[tuple[Task, Record]]:
-        while self._busy and (wait or not self._ended.empty()):
+        while self._unreported and (wait or not self._ended.empty()):
             ended = self._ended.get()
             if isinstance(ended, Exception):
                 raise ended
-            if ended is None:
-                self._busy -= 1
-            else:
-                yield ended
+            self._unreported -= 1
+            yield ended
 
     def close(self) -> None:
         self.waiting.clear()
@@ -107,7 +122,7 @@ def _run_here(pool: WorkerPool, jobs: int) -> Iterator[tuple[Task, Record]]:
         while task := pool.take():
             began, record = time.perf_counter(), run_trial(task)
             took = time.perf_counter() - began  # more than its `seconds`, as with `importance`
-            yield task, record
+            pool.add_result(task, record)
             yield from pool.results(wait=False)
             count, total = count + 1, total + took
             slowest = max(slowest, took)

@@ -4,6 +4,7 @@ Calls and answers are pickles on its standard input and output. It is started as
 own, since multiprocessing would import the caller's script again.
 """
 
+import gc
 import os
 import pickle
 import signal
@@ -12,9 +13,10 @@ import sys
 import threading
 from collections.abc import Callable
 from contextlib import suppress
+from importlib import import_module
 from pathlib import Path
 from queue import SimpleQueue
-from typing import Any
+from typing import IO, Any
 
 from clfbench.learn import compile_notice
 
@@ -36,6 +38,19 @@ class Worker:
         self._process: subprocess.Popen[bytes] | None = None
         self._closed = False
         self._lock = threading.Lock()
+        self._starting: threading.Thread | None = None
+
+    def start(self) -> threading.Thread:
+        """Begin to load what trials need, once. The returned thread ends when that is done."""
+
+        def load() -> None:
+            with suppress(WorkerLostError):  # the first trial will meet the same fault, and tell it
+                self.call(_load_libraries, None, None)
+
+        if self._starting is None:
+            self._starting = threading.Thread(target=load, daemon=True)
+            self._starting.start()
+        return self._starting
 
     def call(self, function: Callable[[Any], Any], argument: Any, timeout: float | None) -> Any:
         """Return `function(argument)`. Use one thread, and not the main one: it blocks Ctrl-C."""
@@ -79,8 +94,11 @@ class Worker:
                     [sys.executable, "-c", _START, *map(str, sys.path)],
                     stdin=subprocess.PIPE,
                     stdout=subprocess.PIPE,
+                    stderr=subprocess.PIPE if sys.stderr.isatty() else None,
                     env=os.environ | _ONE_THREAD,
                 )
+                if printed := self._process.stderr:
+                    threading.Thread(target=_relay, args=(printed,), daemon=True).start()
             return self._process
 
     def _stop(self) -> None:
@@ -96,6 +114,20 @@ class Worker:
     def close(self) -> None:
         self._closed = True
         self._stop()
+
+
+def _relay(printed: IO[bytes]) -> None:
+    """Print a worker's lines from this process, or the table of scores would be drawn over them."""
+    with printed:
+        for line in printed:
+            print(line.decode(errors="replace").rstrip("\r\n"), file=sys.stderr)
+
+
+def _load_libraries(_: None) -> None:
+    gc.disable()  # importing makes a million objects and no garbage
+    import_module("clfbench.evaluation.trial")
+    gc.freeze()
+    gc.enable()
 
 
 def serve() -> None:

@@ -1,7 +1,9 @@
 """A worker process: what it answers, and that it can always be stopped."""
 
+import io
 import os
 import signal
+import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
@@ -62,3 +64,14 @@ def test_word_of_compiling_reaches_the_parent_and_is_not_taken_for_the_answer(ca
 def test_what_a_call_prints_stays_off_stdout(call, capfd):
     assert call(os.system, "echo noise", None) == 0
     assert capfd.readouterr() == ("", "noise\n")
+
+
+def test_in_a_terminal_what_a_call_prints_passes_through_the_parent(call, monkeypatch):
+    terminal = type("Terminal", (io.StringIO,), {"isatty": lambda self: True})()
+    monkeypatch.setattr(sys, "stderr", terminal)
+    call(os.system, "echo noise", None)
+    for _ in range(3000):
+        if terminal.getvalue().endswith("\n"):
+            break
+        time.sleep(0.01)
+    assert terminal.getvalue() == "noise\n"

@@ -46,7 +46,7 @@ def stored_metric(runs: Sequence[Results], name: str) -> StoredMetric:
         return SECONDS
     defined = [(run, run.run.metrics[name]) for run in runs if name in run.metrics]
     if not defined:
-        return _described(MetricChoice(name)) if name in registry.METRICS else StoredMetric(name)
+        return described(MetricChoice(name)) if name in registry.METRICS else StoredMetric(name)
     first, choice = defined[0]
     for run, other in defined:
         if other != choice:
@@ -55,10 +55,11 @@ def stored_metric(runs: Sequence[Results], name: str) -> StoredMetric:
                 f"{json.dumps(other.resolved())} in {run.path}, so their scores cannot be "
                 "compared. Run one again with the other's definition."
             )
-    return _described(choice)
+    return described(choice)
 
 
-def _described(choice: MetricChoice) -> StoredMetric:
+def described(choice: MetricChoice) -> StoredMetric:
+    """Return what tables know of a config's metric."""
     if choice.is_imported:
         reason = f"{choice.path} is your own code, which clfbench never runs on stored results"
         return StoredMetric(choice.name, choice.lower_is_better, why_not_computed=reason)

@@ -11,6 +11,7 @@ from clfbench.errors import InputError
 class LDA(Baseline):
     estimator = "sklearn.discriminant_analysis.LinearDiscriminantAnalysis"
     space = {"shrinkage": (None, 0.01, 0.1, 0.3, 0.6)}
+    is_quick = True
     preprocess = ("standardize",)
     instead_of_class_weight = "Give `priors`, a share for each class."
 

@@ -9,6 +9,7 @@ class Logistic(SharingBaseline):
     estimator = "sklearn.linear_model.LogisticRegression"
     settings = {"max_iter": 1000}
     space = {"C": (1.0, 0.3, 3.0, 0.1, 10.0, 0.03, 100.0, 0.01, 1000.0)}  # ties go toward 1
+    is_quick = True
     preprocess = ("standardize",)
     takes = Takes(sparse=True, ngrams=True)
     shared = frozenset({"C"})

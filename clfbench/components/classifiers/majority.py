@@ -8,6 +8,7 @@ from clfbench.components.component import Context, Params, Takes
 
 class Majority(Classifier):
     estimator = "sklearn.dummy.DummyClassifier"
+    is_quick = True
     takes = Takes(sparse=True)
 
     def build(self, params: Params, context: Context) -> Any:

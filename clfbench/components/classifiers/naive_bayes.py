@@ -8,6 +8,7 @@ from clfbench.components.memory import Shape
 class NaiveBayes(Baseline):
     estimator = "sklearn.naive_bayes.GaussianNB"
     space = {"var_smoothing": (1e-9, 0.001, 0.01, 0.1, 0.3, 1.0)}
+    is_quick = True
     preprocess = ("normalize",)
     instead_of_class_weight = "Give `priors`, a share for each class."
 

@@ -8,6 +8,7 @@ from clfbench.components.memory import Shape, most
 class Tree(Baseline):
     estimator = "sklearn.tree.DecisionTreeClassifier"
     space = {"ccp_alpha": (0.0, 0.001, 0.003, 0.01, 0.03)}
+    is_quick = True
     preprocess = ()
     takes = Takes(gaps=True, sparse=True, any_units=False)
     smaller = "Set max_depth."
