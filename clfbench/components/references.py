@@ -11,7 +11,11 @@ from clfbench.errors import InputError
 _LIBRARIES = {"sklearn", "imblearn", "lightgbm", "xgboost", "catboost"}
 # In those libraries, these are about class 1.
 _OF_TWO_CLASSES = {"scale_pos_weight", "pos_bagging_fraction", "neg_bagging_fraction"}
-_OF_CLASS_ONE = {*_OF_TWO_CLASSES, "monotonic_cst", "monotone_constraints", "base_score"}
+_OF_CLASS_ONE = {
+    *_OF_TWO_CLASSES,
+    *("monotonic_cst", "monotone_constraints", "base_score"),
+    *("threshold", "scoring"),  # of a classifier that cuts another's probabilities, or tunes it
+}
 _OBJECTIVES = {"objective", "loss_function"}
 
 

@@ -140,6 +140,21 @@ def test_a_shared_fit_also_takes_the_positive_class_for_class_one():
     assert method.params == {"n_estimators": 9}
 
 
+@pytest.mark.parametrize(
+    ("name", "params"),
+    [
+        ("FixedThresholdClassifier", {"threshold": 0.1}),
+        ("TunedThresholdClassifierCV", {"scoring": "recall", "cv": 2, "thresholds": 5}),
+    ],
+)
+def test_a_wrappers_threshold_and_scoring_are_of_the_positive_class(name, params):
+    inner = {"name": "sklearn.naive_bayes.GaussianNB"}
+    wrapper = {"name": f"sklearn.model_selection.{name}", "estimator": inner, **params}
+    method, _, test = fitted(dataset(), wrapper)
+    found = method.classifier.predict(method.prepare(test.X))[test.y == 0] == 0
+    assert found.mean() > 0.9
+
+
 def test_a_sampler_is_told_of_classes_by_their_names():
     sampler = {
         "name": "imblearn.over_sampling.RandomOverSampler",
