@@ -49,6 +49,22 @@ def test_it_says_whether_trials_or_only_rows_would_settle_it(other, words):
     assert words in advice({"good": GOOD, "other": other})[1]
 
 
+def test_among_several_methods_it_names_the_pair_that_is_open():
+    _, text = advice({"good": GOOD, "other": NOISY, "poor": POOR})
+    assert "More trials would not settle other against good; about" in text
+
+
+def test_no_rows_are_promised_to_settle_a_gap_of_nothing_without_a_margin():
+    _, text = advice({"a": GOOD, "b": GOOD[::-1]}, metric="log_loss", majority=1.0)
+    assert "Neither more trials nor 50 times the rows would settle it." in text
+
+
+def test_a_void_result_is_not_said_to_need_more_rows():
+    leak = {"kind": "leak", "subject": "d", "sentence": "x gives it away", "weight": "voids"}
+    _, text = advice({"good": GOOD, "other": NOISY}, dataset={"findings": [leak]})
+    assert "A warning voids this result." in text and "settle" not in text
+
+
 def test_where_lower_is_better():
     record, _ = advice({"high": GOOD, "low": POOR}, metric="log_loss", majority=1.0)
     assert record["recommended"] == "low"

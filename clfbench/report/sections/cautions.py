@@ -31,7 +31,8 @@ def build(view: View) -> Iterator[Block]:
         elif len(others) < _MOST_APART or view.audience != "brief":
             yield from (first, *others)
         else:
-            where = listing(list(dict.fromkeys(note.subject for note in others)), 3)
+            subjects = list(dict.fromkeys(note.subject for note in others))
+            where = "" if subjects == [first.subject] else listing(subjects, 3)
             more = f"--verbose has {len(others)} more like this{f', on {where}' if where else ''}"
             yield replace(first, sentence=f"{first.sentence.rstrip('.')}. {more}")
 

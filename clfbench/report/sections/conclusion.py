@@ -123,14 +123,17 @@ def _row_by_row(comparison: Comparison) -> Iterator[str]:
 
 
 def _what_would_settle_it(comparison: Comparison) -> Iterator[str]:
-    """Speak of the undecided method with the best mean, if there is one dataset."""
+    """Speak of the undecided method with the best mean, if one dataset has a sound result."""
     row = comparison.rows.get(comparison.lineup.only_dataset or "", {})
     remedies = {m: e.contrast.remedy for m, e in row.items() if e.contrast and e.contrast.remedy}
-    if remedies:
-        method = max(remedies, key=lambda each: row[each].score.merit)
-        needs = remedy_text(remedy := remedies[method], row[method].results)
-        what = method if len(remedies) > 1 else "it"
-        if remedy.trials:
-            yield f"{needs.capitalize()} would settle {what}, if the gap stays as it is."
-        else:
-            yield f"More trials would not settle {what}; {needs} would."
+    if not remedies or any(note.voids for note in comparison.notes):
+        return
+    method = max(remedies, key=lambda each: row[each].score.merit)
+    needs = remedy_text(remedy := remedies[method], row[method].results)
+    what = f"{method} against {comparison.baseline}" if len(row) > 2 else "it"
+    if remedy.trials:
+        yield f"{needs.capitalize()} would settle {what}, if the gap stays as it is."
+    elif needs.startswith("over "):  # and it may be that no number of rows would
+        yield f"Neither more trials nor {needs.removeprefix('over ')} would settle {what}."
+    else:
+        yield f"More trials would not settle {what}; {needs} would."
