@@ -24,6 +24,9 @@ from clfbench.user_text import printable
 Spread = Literal["loose", "tight", "hidden"]
 
 _LEAST_TEXT_WIDTH = 14
+# Where a line may end, from the best places to the worst.
+_NOWHERE = re.compile(r"(?!)")
+_SPACES = re.compile(r"(?<= )(?=[^ ])")
 _BREAKS = re.compile(r"(?<=[ _/-])(?=[^ ])")
 
 
@@ -35,8 +38,8 @@ class _Column:
     is_text: bool
     n_body: int  # the rest are the footer's
 
-    def width(self, wrap_header: bool, text_width: int) -> int:
-        words = _BREAKS.split(self.header) if wrap_header else [self.header]
+    def width(self, header_breaks: re.Pattern[str], text_width: int) -> int:
+        words = header_breaks.split(self.header)
         header = min(text_width, max(cell_len(word.rstrip()) for word in words))
         widths = list(map(cell_len, self.cells))
         if self.is_text:  # a long label in the footer wraps, and takes no room from the numbers
@@ -101,16 +104,16 @@ def _layout(table: Table, width: int) -> _Layout:
     every: list[Spread] = [*inline, "hidden"]
     columns = {spread: _columns(table, spread) for spread in every}
 
-    def laid(spread: Spread, wrap_header: bool, text_width: int, gap: int = 2) -> _Layout:
-        sized = [(column, column.width(wrap_header, text_width)) for column in columns[spread]]
+    def laid(spread: Spread, breaks: re.Pattern[str], text_width: int, gap: int = 2) -> _Layout:
+        sized = [(column, column.width(breaks, text_width)) for column in columns[spread]]
         return _Layout(spread, sized, gap)
 
-    tries = [laid(spread, wrap, width) for wrap in (False, True) for spread in inline]
-    tries.append(laid("hidden", True, width))
+    tries = [laid(spread, at, width) for at in (_NOWHERE, _SPACES, _BREAKS) for spread in inline]
+    tries += [laid("hidden", at, width) for at in (_NOWHERE, _SPACES, _BREAKS)]
     gap = 1 if len(set(table.text_columns)) == 1 else 2  # words need more room than numbers
-    tries += [laid("hidden", True, text, gap) for text in range(width, _LEAST_TEXT_WIDTH - 1, -1)]
+    tries += [laid("hidden", _BREAKS, n, gap) for n in range(width, _LEAST_TEXT_WIDTH - 1, -1)]
     fitting = (layout for layout in tries if layout.width <= width)
-    return next(fitting, laid("loose", False, width // 2 - 1))
+    return next(fitting, laid("loose", _NOWHERE, width // 2 - 1))
 
 
 def _columns(table: Table, spread: Spread) -> list[_Column]:
@@ -189,7 +192,7 @@ def _grid(layout: _Layout, n_body: int, styled: bool) -> list[str]:
 def _wrap(text: str, width: int) -> list[str]:
     """Break at spaces; inside a name that is too long, after _ - or /; failing that, anywhere."""
     pieces: list[str] = []
-    for word in re.split(r"(?<= )(?=[^ ])", text):
+    for word in _SPACES.split(text):
         for part in [word] if cell_len(word.rstrip()) <= width else _BREAKS.split(word):
             pieces += [part] if cell_len(part.rstrip()) <= width else chop_cells(part, width)
     lines = [""]
