@@ -22,5 +22,7 @@ def set_hint() -> Iterator[None]:
     try:
         yield
     except InputError as error:
+        if "`" not in str(error):  # it names no key
+            raise
         hint = "This command takes a dataset's keys as --set KEY=VALUE."
         raise InputError(f"{error}\n{hint}") from error

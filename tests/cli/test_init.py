@@ -73,6 +73,11 @@ def test_set_settles_a_doubt_and_is_written_in(cli):
     assert (source.label, source.missing) == ("y", ("-", "n.d."))
 
 
+def test_set_is_not_offered_where_no_key_would_help(cli):
+    done = cli("init", save(""))
+    assert "is empty" in done.err and "--set" not in done.err
+
+
 def test_a_card_is_named_and_no_file_is_overwritten(cli):
     assert cli("init", "iris").code == 0
     assert load_experiment("iris.yaml").datasets == (Source(name="iris"),)
