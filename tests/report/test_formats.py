@@ -67,9 +67,11 @@ def test_latex_compiles_and_shows_the_names(printed):
     assert all(name in text for name in ["5% a", "[red]", "<script>", "a|b", "=1+1"])
 
 
-def test_a_heading_breaks_inside_a_name_only_if_its_spaces_do_not_do():
-    table = Table("t", "t", ["method", "roc_auc (%)", "brier (lower is better)"], [cells(*"m12")])
-    assert "roc_auc" in render_terminal(document_of([table]), 26)
+@pytest.mark.parametrize("width", [24, 22])
+def test_a_heading_breaks_inside_a_name_only_if_nothing_else_fits(width):
+    row = [Cell("m"), Cell("92.3", "1.5"), Cell("0.04", "0.1")]
+    table = Table("t", "t", ["method", "roc_auc (%)", "brier (lower is better)"], [row])
+    assert "roc_auc" in render_terminal(document_of([table]), width)
 
 
 def test_json_has_no_nan():

@@ -109,7 +109,8 @@ def _layout(table: Table, width: int) -> _Layout:
         return _Layout(spread, sized, gap)
 
     tries = [laid(spread, at, width) for at in (_NOWHERE, _SPACES, _BREAKS) for spread in inline]
-    tries += [laid("hidden", at, width) for at in (_NOWHERE, _SPACES, _BREAKS)]
+    tries += [laid("hidden", at, width) for at in (_NOWHERE, _SPACES)]
+    tries += [laid("hidden", _SPACES, width, gap=1), laid("hidden", _BREAKS, width)]
     gap = 1 if len(set(table.text_columns)) == 1 else 2  # words need more room than numbers
     tries += [laid("hidden", _BREAKS, n, gap) for n in range(width, _LEAST_TEXT_WIDTH - 1, -1)]
     fitting = (layout for layout in tries if layout.width <= width)
