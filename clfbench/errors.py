@@ -11,7 +11,7 @@ class InputError(ValueError):
 
 
 class DatasetUnavailableError(InputError):
-    """A card's file is not on this machine and cannot be downloaded."""
+    """A public dataset's file is not on this machine and cannot be downloaded."""
 
 
 def missing_extra(user: str, library: str, extra: str) -> str:

@@ -25,6 +25,7 @@ def examples(language):
         for block in blocks_of(page)
         if block.language == language and not block.file
         if language != "yaml" or re.search("^dataset:", block.text, re.MULTILINE)
+        if "{openml" not in block.text  # loading it would download
     ]
 
 

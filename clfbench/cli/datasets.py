@@ -69,8 +69,9 @@ def fetch(
 
 
 def _cards_table() -> "Table":
+    from clfbench.config.cache import cache_folder
     from clfbench.data.cards import load_card
-    from clfbench.data.locate import cache_folder, find_copy
+    from clfbench.data.locate import find_copy
     from clfbench.report.document import Table, cells
 
     rows, records = [], []

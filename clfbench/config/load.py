@@ -1,5 +1,6 @@
 """From a config file, a shipped config's name or a mapping to an Experiment or a Sweep."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from os import PathLike
@@ -15,6 +16,7 @@ from clfbench.config.experiment import Expectation, Experiment, Protocol, TestNa
 from clfbench.config.method import fitted_among
 from clfbench.config.methods import METHOD_KEYS, name_listed_methods, read_methods, unused_defaults
 from clfbench.config.metrics import MetricChoice, read_metrics
+from clfbench.config.openml_tasks import classification_task, suite_tasks
 from clfbench.config.overrides import parse_override
 from clfbench.config.search import check_search
 from clfbench.config.source import PATH_KEYS, Source
@@ -87,11 +89,12 @@ def _experiment(
     name_listed_methods(document)
     methods = read_methods(document, folder)
     metrics = read_metrics(document, _items(document, "metrics"))
-    datasets = _datasets(document, folder)
+    notes: list[str] = []
+    datasets = _datasets(document, folder, notes)
     given = document.values.get("protocol")
     protocol = _section(document, Protocol, {} if given is None else given, ("protocol",))
     unused = unused_defaults(document, methods)
-    notes = [f"no method uses the top-level `{key}`" for key in unused]
+    notes += [f"no method uses the top-level `{key}`" for key in unused]
     notes += check_search(document, protocol, fitted_among(methods))
     names = {
         "method": [method.name for method in methods],
@@ -168,10 +171,14 @@ def _section(document: Document, model: type[S], value: Any, keys: Keys) -> S:
         ) from None
 
 
-def _datasets(document: Document, folder: Path) -> tuple[Source, ...]:
+def _datasets(document: Document, folder: Path, notes: list[str]) -> tuple[Source, ...]:
     sources: dict[str, Source] = {}
     for item, keys in _items(document, "dataset"):
-        for source in _sources(document, item, keys, folder):
+        if isinstance(item, dict) and item.keys() & {"openml", "openml_suite"}:
+            found = _openml_sources(document, item, keys, notes)
+        else:
+            found = _sources(document, item, keys, folder)
+        for source in found:
             if source.title in sources:
                 remedy = "Remove one, or give one another `name`."
                 raise document.error(keys, f"two datasets are called '{source.title}'. {remedy}")
@@ -179,6 +186,21 @@ def _datasets(document: Document, folder: Path) -> tuple[Source, ...]:
     if not sources:
         raise document.error((), "it names no dataset. Add a line such as `dataset: wine`.")
     return tuple(sources.values())
+
+
+def _openml_sources(
+    document: Document, item: dict[str, Any], keys: Keys, notes: list[str]
+) -> list[Source]:
+    if "openml_suite" in item:
+        suite = str(item["openml_suite"])
+        if len(item) > 1 or not re.fullmatch(r"\w[\w.-]{0,99}", suite):
+            raise document.error(keys, "give `openml_suite` a suite's number, and no other key.")
+        return [Source(name=name, openml=task) for name, task in suite_tasks(suite, notes).items()]
+    source = _section(document, Source, item, keys)
+    if source.openml is None:
+        raise document.error(keys, "give `openml` a task's number.")
+    name = source.name or classification_task(source.openml).name
+    return [source.model_copy(update={"name": name})]
 
 
 def _sources(document: Document, item: Any, keys: Keys, folder: Path) -> list[Source]:

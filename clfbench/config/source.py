@@ -1,9 +1,9 @@
-"""One entry of a config's `dataset` list: a card's name, or a file and how to read it."""
+"""One entry of a config's `dataset` list: a card's name, an OpenML task, or a file."""
 
 import re
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any, Self, TypeVar
+from typing import Annotated, Any, Self, TypeVar
 
 from pydantic import Field, ValidationError, field_validator, model_validator
 
@@ -16,6 +16,7 @@ PATH_KEYS = ("path", "test_path", "splits_path")
 
 class Source(Dialect):
     name: Text | None = None
+    openml: Annotated[int, Field(gt=0, strict=True)] | None = None  # a task's number
     path: Path | None = None
     test_path: Path | None = None
     splits_path: Path | None = None
@@ -65,7 +66,11 @@ class Source(Dialect):
 
     @model_validator(mode="after")
     def _card_or_file(self) -> Self:
-        if self.path is None:
+        if self.openml:
+            for key in (*Dialect.model_fields, *PATH_KEYS, "split_column"):
+                if getattr(self, key) not in (None, ()):
+                    raise ValueError(f"an `openml` task brings its data and splits. Remove `{key}`")
+        elif self.path is None:
             if not self.name:
                 raise ValueError("give a card's `name`, or a file's `path`")
             for key in (*Dialect.model_fields, "test_path"):
@@ -92,7 +97,7 @@ class Source(Dialect):
 
     @property
     def gives_splits(self) -> bool:
-        return bool(self.splits_path or self.split_column)
+        return bool(self.splits_path or self.split_column or self.openml)
 
     @property
     def title(self) -> str:
@@ -108,7 +113,7 @@ Keys = TypeVar("Keys", bound=Dialect)
 
 def from_settings(kind: type[Keys], settings: Iterable[str], **given: Any) -> Keys:
     """Build one from a command line's `--set KEY=VALUE`. A list is written a,b or [a, b]."""
-    valid = [key for key in kind.model_fields if key not in ("name", "path")]
+    valid = [key for key in kind.model_fields if key not in ("name", "path", "openml")]
     for setting in settings:
         key, equals, value = setting.partition("=")
         if not equals:

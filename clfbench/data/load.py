@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from clfbench.config.openml_tasks import classification_task, task_files
 from clfbench.config.source import Source, from_settings
 from clfbench.config.suites import card_names
 from clfbench.data.assemble import assemble, request_for
@@ -41,13 +42,34 @@ def read_dataset(
     source: Source, progress: Progress | None = None
 ) -> tuple[Dataset, dict[str, pd.Series]]:
     """Read a dataset. Also return a file's columns that are neither features nor the label."""
+    if source.openml:
+        return _read_openml(source, source.openml)
     if source.path is None:
         card = load_card(source.title)
         return load_copy(card, obtain(card, load_copy, progress), source), {}
     table = read_table(source.path, request_for(source))
+    return _from_table(source, table, describe(table))
+
+
+def _read_openml(source: Source, number: int) -> tuple[Dataset, dict[str, pd.Series]]:
+    """Read a task's table, with the roles that OpenML gives its columns, and its splits."""
+    task, (data, splits) = classification_task(number), task_files(number)
+    source = source.model_copy(update={"label": source.label or task.label, "splits_path": splits})
+    table = read_table(data, request_for(source))
+    declared = replace(
+        table.declared,
+        categorical=table.declared.categorical.union(task.categorical),
+        ignored=table.declared.ignored.union(task.ignored),
+    )
+    return _from_table(source, replace(table, declared=declared), f"OpenML's task {number}")
+
+
+def _from_table(
+    source: Source, table: FileTable, origin: str
+) -> tuple[Dataset, dict[str, pd.Series]]:
     read_test = partial(read_table, source.test_path) if source.test_path else None
     dataset, rows = assemble(source, table, read_test)
-    read_as = f"{describe(table)}; label {quoted(dataset.label)}"
+    read_as = f"{origin}; label {quoted(dataset.label)}"
     unused = set(table.columns) - {*dataset.feature_names, dataset.label}
     return replace(dataset, read_as=read_as), rows.as_written(sorted(unused))
 

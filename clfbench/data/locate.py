@@ -7,6 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from clfbench import shipped
+from clfbench.config.cache import cache_folder, is_offline
 from clfbench.data.cards import Card, CardFile
 from clfbench.data.download import DownloadError, Progress, download, download_from_zip
 from clfbench.errors import DatasetUnavailableError
@@ -22,14 +23,6 @@ class Copy:
 
 # Reads a copy, and raises DatasetUnavailableError if it is not the card's table.
 Check = Callable[[Card, Copy], object]
-
-
-def cache_folder() -> Path:
-    if folder := os.getenv("CLFBENCH_CACHE"):
-        return Path(folder).expanduser()
-    import pooch
-
-    return pooch.os_cache("clfbench")
 
 
 def find_copy(card: Card) -> Copy | None:
@@ -59,7 +52,7 @@ def obtain(card: Card, check: Check, progress: Progress | None = None) -> Copy:
             f"{card.name}: {lacking.name} was not found, and is never downloaded. {card.remark} "
             f"Put {wanted} in a folder, and set CLFBENCH_DATA to it."
         )
-    if os.getenv("CLFBENCH_OFFLINE", "0") not in ("", "0"):
+    if is_offline():
         raise _unavailable(card, lacking, "CLFBENCH_OFFLINE forbids downloads")
     try:
         return _download(card, check, progress)

@@ -1,4 +1,4 @@
-"""The splits that a dataset's `split_column` or `splits_path` gives."""
+"""The splits that a dataset's `split_column`, `splits_path` or OpenML task gives."""
 
 from __future__ import annotations
 
@@ -52,7 +52,8 @@ class Given(Splitter):
         splits = counted(trials * folds, "split")
         if folds > 1:
             splits = f"{trials} repeats of {folds} folds" if trials > 1 else f"{folds} folds"
-        return f"We use {splits}, as given with the data."
+        origin = "by the OpenML task" if source.get("openml") else "with the data"
+        return f"We use {splits}, as given {origin}."
 
 
 class GivenForward(Given):

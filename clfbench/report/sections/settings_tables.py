@@ -41,7 +41,8 @@ def datasets_table(lineup: Lineup) -> Table:
 
 def _source(results: MethodResults) -> Reference | None:
     """Return a public dataset's source. A file that only has a card's name is not that dataset."""
-    if not results.source or "path" in results.source or results.dataset not in card_names():
+    is_card = results.source and results.source.keys().isdisjoint(["path", "openml"])
+    if not is_card or results.dataset not in card_names():
         return None
     card = load_card(results.dataset)
     return Reference(f"dataset-{card.name}", card.title, card.citation, card.doi)
