@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from clfbench.config.dialect import Dialect
-from clfbench.data.cells import fold, quoted, to_number
+from clfbench.data.cells import fold, is_missing_number, quoted, to_number
 from clfbench.data.columns import recode, to_categories
 from clfbench.data.given_splits import PART_NAMES, TEST, UNUSED, GivenSplits, Locator, empty_parts
 from clfbench.data.labels import in_order
@@ -17,6 +17,7 @@ from clfbench.data.row_keys import FileRows
 from clfbench.data.table import ColumnIndex, FileTable, Request
 from clfbench.errors import InputError
 from clfbench.notes import Note
+from clfbench.user_text import inert
 
 # Each column's own name, and then OpenML's.
 _TRIAL, _FOLD, _ROW, _PART = ("trial", "repeat"), ("fold",), ("row", "rowid"), ("part", "type")
@@ -99,12 +100,14 @@ def _numbered(table: FileTable, name: str | None) -> np.ndarray:
     if name is None:
         return np.zeros(len(table.lines), int)
 
-    def plain(text: str) -> str:
+    def plain(text: str) -> str | None:
+        if is_missing_number(text):
+            return None
         return fold(text) if (number := _whole(text)) is None else str(number)
 
     names = recode(to_categories(table, name), plain).remove_unused_categories().categories
     places = {text: place for place, text in enumerate(in_order(list(names)))}
-    return _each(table, name, lambda text: places.get(plain(text)), "a number or a name")
+    return _each(table, name, lambda text: places.get(plain(text) or ""), "a number or a name")
 
 
 def _rows_by_number(table: FileTable, name: str, data: FileTable) -> np.ndarray:
@@ -125,6 +128,7 @@ def _rows_by_id(table: FileTable, name: str, rows: FileRows, id_column: str) -> 
     # An unlabelled row may repeat an id, so the labelled rows come last and win.
     order = np.argsort(rows.kept, kind="stable")
     places = dict(zip(ids[order], order.tolist(), strict=True))
+    places = {inert(str(each)): place for each, place in places.items()} | places  # as written out
     return _each(table, name, places.get, f"the id of a row of {data.file}")
 
 

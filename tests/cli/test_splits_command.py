@@ -53,9 +53,11 @@ def test_a_model_trained_on_the_files_predicts_as_the_run_did(cli, keys, protoco
         assert model.predict(test[["x0", "x1"]]).tolist() == ours["predicted"].tolist()
 
 
-def test_the_file_of_splits_gives_them_again_as_a_splits_path(cli):
+@pytest.mark.parametrize("keys", [{"drop": "key"}, {"id": "key"}], ids=["rows", "ids"])
+def test_the_file_of_splits_gives_them_again_as_a_splits_path(cli, keys):
     protocol = {"folds": 3, "trials": 2, "train_rows": 25}
-    dataset = {"path": table(shop=np.arange(60) // 5), "group": "shop"}
+    path = table(shop=np.arange(60) // 5, key=[f"=A{at}" for at in range(60)])
+    dataset = {"path": path, "group": "shop", **keys}
     assert cli("splits", write_config(dataset=dataset, protocol=protocol), "--out", "o").code == 0
     again = load_experiment({"dataset": dataset | {"splits_path": "o/t/splits.csv"}})
     first, second = (

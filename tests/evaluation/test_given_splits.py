@@ -148,6 +148,7 @@ def test_rows_are_counted_with_the_unlabelled_ones_or_found_by_id(content):
         ({(0, 0): ([0, 1], [2]), (0, 1): ([3, 4], [2])}, "line 7: another fold of this trial"),
         ({(0, 0): ([0, 1], [2]), (0, 1): ([3, 4], [])}, "line 5: the split that starts here"),
         ({(0, 0): ([0, 1], [2]), ("", 1): ([3, 4], [5])}, "line 5: column 'trial' is empty"),
+        ({(0, "NA"): ([0, 1], [2])}, "line 2: column 'fold' is 'NA'"),
     ],
 )
 def test_a_wrong_file_of_splits_is_refused_with_the_line(splits, words):
