@@ -96,7 +96,7 @@ def test_a_segment_that_fails_is_named_and_a_small_one_is_not(cli):
 
 @pytest.mark.parametrize(("rare", "words"), [(2, "over all the classes"), (1, "never tested")])
 def test_no_expected_score_leaves_a_class_out(cli, rare, words):
-    y = np.repeat([0, 1, 2], [60, 60, rare])
+    y = np.repeat([0, 1, 2], [59, 59, rare])  # so that rounding gives the rare class no test row
     write_table("a.csv", np.c_[9 * (y == 1) + np.random.RandomState(0).normal(size=len(y))], y)
     config = write_config(dataset="a.csv", classifier=LOGISTIC, metrics=["f1_macro"])
     done = cli("run", config, "--jobs", 1, "--format", "json")
