@@ -65,18 +65,21 @@ def choose_starter(source: Source, progress: Progress | None = None) -> Starter:
         sentence = f"`run` will refuse this table as it is. {error}"
         notes.append(Note("starter", source.title, sentence, "notice"))
     is_sparse = not isinstance(dataset.features, pd.DataFrame)
-    methods = starter_methods(len(dataset.labels), len(dataset.feature_names), is_sparse)
+    methods = starter_methods(
+        len(dataset.labels), len(dataset.feature_names), len(dataset.classes), is_sparse
+    )
     time = None if source.time else _likely_time(dataset)
     return Starter(source, dataset, methods, protocol, time, [*notes, *dataset.notes])
 
 
-def starter_methods(rows: int, columns: int, is_sparse: bool) -> list[str]:
+def starter_methods(rows: int, columns: int, classes: int, is_sparse: bool) -> list[str]:
     """List the classifiers that suit a table."""
     suits = {
         "logistic": True,
         "svm": rows <= _MOST_ROWS,  # its time grows with the square of the rows
         "random_forest": columns <= 2000,  # it tries half of the columns at every split
         "boosting": not is_sparse,
+        "auto": not is_sparse and columns <= 100 and classes <= 10,  # more take minutes a trial
     }
     names = [name for name in suits if suits[name]]
     return names if names[1:] else [*names, "svm"]

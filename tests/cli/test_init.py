@@ -35,9 +35,9 @@ FILES = {
 @pytest.mark.parametrize(
     ("kind", "methods"),
     [
-        ("dense", ["logistic", "svm", "random_forest", "boosting"]),
+        ("dense", ["logistic", "svm", "random_forest", "boosting", "auto"]),
         ("sparse", ["logistic", "svm", "random_forest"]),
-        ("names", ["logistic", "svm", "random_forest", "boosting"]),
+        ("names", ["logistic", "svm", "random_forest", "boosting", "auto"]),
     ],
 )
 @pytest.mark.slow
@@ -158,8 +158,10 @@ def planned(cli, table, *settings):
 
 
 def test_a_large_table_gets_methods_that_scale():
-    assert starter_methods(50_000, 20, False) == ["logistic", "random_forest", "boosting"]
-    assert starter_methods(80, 20_000, False) == ["logistic", "svm", "boosting"]
+    scaling = ["logistic", "random_forest", "boosting"]
+    assert starter_methods(50_000, 20, 2, False) == [*scaling, "auto"]
+    assert starter_methods(50_000, 20, 26, False) == scaling
+    assert starter_methods(80, 20_000, 2, False) == ["logistic", "svm", "boosting"]
 
 
 @pytest.mark.parametrize(
