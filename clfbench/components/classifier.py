@@ -28,6 +28,7 @@ class Classifier(Component):
 
     takes = Takes()
     preprocess: tuple[str, ...] = ("normalize",)  # its steps, if the config has none
+    search: str | None = None  # the tuner for `space`, if the usual one would take too long
     is_quick = False  # whether its trials take so little time that they should run first
     warns_at_edge = False  # whether a choice at an end of `space` suggests a better one beyond
 

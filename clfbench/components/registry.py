@@ -81,6 +81,7 @@ TUNERS = {
     "random": "clfbench.evaluation.tuning.tuners.random:Random",
     "bayes": "clfbench.evaluation.tuning.tuners.bayes:Bayes",
     "halving": "clfbench.evaluation.tuning.tuners.halving:Halving",
+    "quick": "clfbench.evaluation.tuning.tuners.quick:Quick",
 }
 
 # For each role, the built-ins and what describes an import path.

@@ -42,6 +42,13 @@ class SharesFits:
         """
         raise NotImplementedError
 
+    def shortened(self, estimator: Any, held_out_labels: np.ndarray | None) -> Any:
+        """Return what `search: quick` scores in the estimator's place: one that is cheaper to fit.
+
+        It is told the held-out rows' labels only where their log loss is a guide to the metric.
+        """
+        return estimator
+
     def runs_in_threads(self, estimator: Any) -> bool:
         """Say whether fits of it may run side by side in threads, and would gain by that."""
         return False

@@ -101,6 +101,9 @@ class Scorer(Protocol):
     def decide_among(self, candidates: Sequence[Params]) -> None:
         """Make a last call whose scores are not wanted, so that hopeless ones are dropped early."""
 
+    def decide_quickly(self, candidates: Sequence[Params]) -> None:
+        """Make the only call, and accept a choice that may differ from a whole search's."""
+
 
 def best_first(scores: Sequence[float]) -> list[int]:
     """Return places from the best score to the worst, then the failures. A tie keeps its order."""

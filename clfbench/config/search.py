@@ -15,7 +15,13 @@ HALVING_ROWS = 5_000
 def tuner_name(protocol: Protocol, method: Method, n_train: int = 0) -> str:
     if not method.space.is_grid:
         return protocol.search or "random"
+    if method.learner.search and _has_default_space(method):
+        return protocol.search or method.learner.search
     return protocol.search or ("halving" if n_train > HALVING_ROWS else "grid")
+
+
+def _has_default_space(method: Method) -> bool:
+    return all(method.learner.space.get(k) == each for k, each in method.space.dimensions.items())
 
 
 def check_search(document: Document, protocol: Protocol, methods: tuple[Method, ...]) -> list[str]:

@@ -195,7 +195,7 @@ class Peak:
         self.asked += [(each["x"], rows) for each in candidates]
         return np.array([-abs(each["x"] - 3) for each in candidates])
 
-    decide_among = __call__
+    decide_among = decide_quickly = __call__
 
 
 @pytest.mark.parametrize("name", registry.TUNERS)

@@ -74,6 +74,30 @@ def test_one_boosting_fit_serves_every_number_of_rounds(more):
     assert_as_separate_fits(boosting, model, grid(max_iter=[5, 1, 8]), *rows())
 
 
+@pytest.mark.parametrize("more", [{"max_bins": 4}, {"monotonic_cst": {"x0": 1}}])
+def test_boosting_scores_categories_as_separate_fits_do(more):
+    X, y = make_classification(150, 4, random_state=0)
+    kinds = np.array(["f", "e", "d", "c", "b", "a", None])[(3 * y + np.arange(150) % 4) % 7]
+    kinds[-5:] = "unseen"
+    train, held_out = (
+        pd.DataFrame(X[part]).add_prefix("x").assign(kind=pd.Categorical(kinds[part]))
+        for part in (slice(110), slice(110, None))
+    )
+    model = boosting.HistogramBoosting(min_samples_leaf=3, **more)
+    assert_as_separate_fits(boosting, model, grid(max_iter=[2, 5]), train, y[:110], held_out)
+
+
+@pytest.mark.parametrize("class_weight", [None, {0: 1, 2: 3, 4: 1}])
+def test_a_watched_booster_ends_only_when_the_held_out_rows_gain_nothing(class_weight):
+    X, y, _ = rows(n_classes=2)
+    model = boosting.HistogramBoosting(max_leaf_nodes=4, class_weight=class_weight)
+    points = grid(max_iter=[5, 15, 30])
+    whole = list(boosting.predict_held_out(model, points, X, y, X))
+    for labels, expected in [(y, whole), (2 - y, [*whole[:2], whole[1]]), (y + 1, whole)]:
+        found = boosting.predict_held_out(boosting.Watched(model, labels), points, X, y, X)
+        np.testing.assert_allclose(list(found), expected)
+
+
 @pytest.mark.parametrize("n_classes", [2, 3])
 @pytest.mark.parametrize(
     "model",

@@ -11,6 +11,7 @@ class Boosting(SharingBaseline):
     estimator = "sklearn.ensemble.HistGradientBoostingClassifier"
     settings = {"early_stopping": False}  # the rounds are tuned, on folds that respect groups
     space = {"max_leaf_nodes": (4, 31), "min_samples_leaf": (20, 5), "max_iter": ROUNDS}
+    search = "quick"
     preprocess = ()
     takes = Takes(gaps=True, categories=True)
     shared = frozenset({"max_iter"})
@@ -21,6 +22,15 @@ class Boosting(SharingBaseline):
         from clfbench.learn.baselines.boosting import HistogramBoosting
 
         return HistogramBoosting(**super().construct(params, context).get_params(deep=False))
+
+    def shortened(self, estimator: Any, held_out_labels: Any) -> Any:
+        from clfbench.learn.baselines.boosting import Watched
+
+        # One that is swapped, or that stops early by itself, is left as it is.
+        may_watch = (
+            held_out_labels is not None and estimator.get_params().get("early_stopping") is False
+        )
+        return Watched(estimator, held_out_labels) if may_watch else estimator
 
     def model_size(self, shape: Shape, values: Values) -> float:
         leaves = min(shape.rows, most(values("max_leaf_nodes"), shape.rows))

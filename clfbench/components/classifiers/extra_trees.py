@@ -5,4 +5,5 @@ from clfbench.components.classifiers.random_forest import RandomForest
 
 class ExtraTrees(RandomForest):
     estimator = "sklearn.ensemble.ExtraTreesClassifier"
-    space = {key: values for key, values in RandomForest.space.items() if key != "n_estimators"}
+    settings = {}
+    search = None

@@ -1,6 +1,6 @@
 """`random_forest`: tuned on its out-of-bag rows where that is valid."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from clfbench.components.classifiers.baseline import SharingBaseline, likeliest
@@ -14,11 +14,9 @@ _FEWEST_TREES = 50  # a row is out of bag for about a third, and fewer would mis
 
 class RandomForest(SharingBaseline):
     estimator = "sklearn.ensemble.RandomForestClassifier"
-    space = {
-        "max_features": ("sqrt", 0.5),
-        "n_estimators": (300, 100),
-        "min_samples_split": (2, 5, 10, 20, 40),
-    }
+    settings: Mapping[str, Any] = {"n_estimators": 200}
+    space = {"max_features": ("sqrt", 0.5), "min_samples_split": (2, 5, 10, 20, 40)}
+    search: str | None = "quick"
     preprocess = ()
     takes = Takes(gaps=True, sparse=True, any_units=False)
     shared = frozenset({"n_estimators", "min_samples_split"})
@@ -27,6 +25,13 @@ class RandomForest(SharingBaseline):
 
     def rows_answered(self, shape: Shape, values: Values) -> int:
         return 4 * super().rows_answered(shape, values)  # out of bag, every row is scored
+
+    def shortened(self, estimator: Any, held_out_labels: Any) -> Any:
+        from clfbench.learn.baselines.swapped import unswapped
+
+        forest = unswapped(estimator)
+        forest.n_estimators = min(forest.n_estimators, _FEWEST_TREES)
+        return estimator
 
     def has_out_of_bag(self, estimator: Any) -> bool:
         """Say whether every row is out of bag for enough trees.

@@ -10,6 +10,7 @@ from typing import Any, cast
 
 import numpy as np
 
+from clfbench.components import registry
 from clfbench.components.component import Params
 from clfbench.components.shared_fits import Predicted, SharesFits
 from clfbench.evaluation.building import Builder
@@ -57,13 +58,18 @@ def batches_by_steps(builder: Builder, candidates: Sequence[Params]) -> list[lis
 
 
 def predict_batch(
-    builder: Builder, batch: Sequence[Params], fold: PreparedFold, objective: Objective
+    builder: Builder, batch: Sequence[Params], fold: PreparedFold, objective: Objective, quick: bool
 ) -> list[Answer]:
     """Return each candidate's answer on the held-out rows, under any fixed threshold."""
     threshold = builder.method.threshold
     try:
         has_rule = is_fixed(threshold) and hasattr(builder.classifier(batch[0]), "predict_proba")
-        answers = _predict(builder, batch, fold, objective.needs_scores or has_rule)
+        with_scores = objective.needs_scores or has_rule
+        # Other metrics of labels often gain from a model that is too sure of a rare class.
+        follows_loss = with_scores or objective.metric is registry.metric("accuracy")
+        answers = _predict(
+            builder, batch, fold, with_scores, quick=quick, follows_loss=follows_loss
+        )
     except ValueError as error:  # such as more neighbours than a fold has rows
         return [error] * len(batch)
     if not (threshold and has_rule):
@@ -78,7 +84,13 @@ def predict_batch(
 
 
 def _predict(
-    builder: Builder, batch: Sequence[Params], fold: PreparedFold, with_scores: bool
+    builder: Builder,
+    batch: Sequence[Params],
+    fold: PreparedFold,
+    with_scores: bool,
+    *,
+    quick: bool,
+    follows_loss: bool,
 ) -> list[Answer]:
     n_classes, X, y = len(builder.context.classes), fold.train.X, fold.train.y
     if fold.held_out is not None and not builder.shared:
@@ -86,6 +98,8 @@ def _predict(
         scores = scores_of(model, fold.held_out, n_classes) if with_scores else None
         return [Predicted(predicted_labels(model, fold.held_out, n_classes), scores)] * len(batch)
     sharing, model = cast(SharesFits, builder.method.learner), builder.classifier(batch[0])
+    if quick:
+        model = sharing.shortened(model, fold.actual if follows_loss else None)
     points = [{name: each[name] for name in builder.shared} for each in batch]
     if fold.held_out is None:
         answers = sharing.predict_out_of_bag(model, points, X, y, with_scores)

@@ -1,15 +1,21 @@
-"""Leaving out the folds of a candidate that cannot win.
+"""Leaving out the folds of a candidate that cannot win, or that is behind.
 
-A candidate is dropped once its mean would fall short of a finished candidate's even with the
+`race` drops a candidate once its mean would fall short of a finished candidate's even with the
 metric's best value on every fold that it has left. So the winner and its ties are never dropped.
+`eliminate` drops those that are behind, which is quicker and may drop the winner.
 """
 
 from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from clfbench.components.tuner import best_first
+
 _SLACK = 1e-9  # far above the rounding that makes two means a tie
 _WORTH_FINISHING = 0.2  # the share of the work that finishing the leader early must promise to save
+_FOLDS_FOR_ALL = 2  # before any candidate is dropped for being behind
+
+Score = Callable[[np.ndarray, Sequence[int]], None]  # fills in the marked candidates on these folds
 
 
 class ScoreSheet:
@@ -49,7 +55,7 @@ class ScoreSheet:
 def race(
     sheet: ScoreSheet,
     batch: np.ndarray,
-    score: Callable[[np.ndarray, Sequence[int]], None],
+    score: Score,
     at_once: int,
 ) -> None:
     """Fill the sheet by calling `score(wanted, folds)`, for `at_once` folds at a time.
@@ -77,3 +83,32 @@ def _worth_finishing(sheet: ScoreSheet, batch: np.ndarray, done: int) -> np.ndar
     if fits - left <= _WORTH_FINISHING * fits:
         return None
     return np.arange(len(bounds)) == so_far.argmax()
+
+
+def eliminate(sheet: ScoreSheet, batch: np.ndarray, score: Score) -> None:
+    """Fill the first folds for all, and each later one for the better half of the batches left."""
+    n_folds, everyone = sheet.scores.shape[1], np.ones(len(batch), bool)
+    score(everyone, range(min(_FOLDS_FOR_ALL, n_folds)))
+    for fold in range(_FOLDS_FOR_ALL, n_folds):
+        means = mean_scores(sheet.scores[:, :fold])
+        ranked = list(
+            dict.fromkeys(batch[at] for at in best_first(means.tolist()) if not np.isnan(means[at]))
+        )
+        score(np.isin(batch, ranked[: (len(ranked) + 1) // 2]), [fold])
+    if np.isnan(mean_scores(sheet.scores)).all():  # those that went on have failed since
+        score(everyone, range(n_folds))
+
+
+def mean_scores(scores: np.ndarray) -> np.ndarray:
+    """Return each candidate's mean, leaving out a fold that gives no candidate a value.
+
+    Elsewhere no value counts as the worst: precision is undefined for a model that never predicts
+    the positive class.
+    """
+    failed = np.asarray(np.isneginf(scores).any(axis=1))
+    scores = np.where(failed[:, None], np.nan, scores)
+    scores = scores[:, ~np.isnan(scores).all(axis=0)]
+    if not scores.size:
+        return np.full(len(failed), np.nan)
+    worst = np.minimum(np.nanmin(scores, axis=0), 0)
+    return np.where(failed, np.nan, np.where(np.isnan(scores), worst, scores).mean(axis=1))

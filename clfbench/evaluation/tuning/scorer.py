@@ -16,11 +16,12 @@ from clfbench.evaluation.building import Builder
 from clfbench.evaluation.rows import Rows
 from clfbench.evaluation.tuning.batches import Answer, batches_by_steps, predict_batch, prepare_fold
 from clfbench.evaluation.tuning.objective import Objective, is_clear_gain
-from clfbench.evaluation.tuning.racing import ScoreSheet, race
+from clfbench.evaluation.tuning.racing import ScoreSheet, eliminate, mean_scores, race
 from clfbench.evaluation.tuning.threads import in_threads
 from clfbench.learn.folds import InnerFold, sample
 
 _WORTH_THREADS = 1_000  # rows of a fold; on fewer, most of a fit's time goes to Python
+_ENOUGH_ROWS = 2_000  # held out and not of the commonest class; a quick search needs no more
 
 Folds = Sequence[InnerFold | None]  # None stands for all rows, scored out of bag
 Cells = tuple[list[int], int]  # of a sheet: a batch's candidates, and a fold
@@ -46,6 +47,7 @@ class CandidateScorer:
         self.threads = threads if threads > 1 and self._can_use_threads() else 1
         if self.threads > 1:
             builder.method.learner.warm_up()  # here, where compiling stops the trial's clock
+        self._is_quick = False
         self._whole: Folds = [None] if self.out_of_bag else folds
         self._finalists: list[Params] = []
         self._sheets: list[ScoreSheet] = []
@@ -57,15 +59,29 @@ class CandidateScorer:
             return self.scores()[-len(candidates) :]
         y = self.rows.y
         folds = [InnerFold(sample(fit, y, rows), sample(held, y, rows)) for fit, held in self.folds]
-        return _means(self._try(candidates, folds, racing=False).scores)
+        return mean_scores(self._try(candidates, folds, racing=False).scores)
 
     def decide_among(self, candidates: Sequence[Params]) -> None:
         """Add finalists whose scores are not wanted, so that hopeless ones can be dropped early."""
         self._add_finalists(candidates, racing=not self._finalists)
 
+    def decide_quickly(self, candidates: Sequence[Params]) -> None:
+        """Add finalists by shortened fits on as few folds as will do, and drop those behind."""
+        self._is_quick = True
+        if self.rows.are_independent and not self.out_of_bag:
+            labels = (self.rows.y[fold.held_out] for fold in self.folds)
+            telling = np.cumsum([len(y) - np.bincount(y).max() for y in labels])
+            self._whole = self.folds[: 1 + np.searchsorted(telling, _ENOUGH_ROWS)]
+        self._add_finalists(candidates, racing=False)
+
+    @property
+    def folds_used(self) -> int:
+        """How many folds a finalist is scored on, or 0 if it is scored out of bag."""
+        return 0 if self.out_of_bag else len(self._whole)
+
     def scores(self) -> np.ndarray:
         """Return each finalist's mean over the folds, or NaN if it failed or was dropped."""
-        return _means(np.vstack([sheet.scores for sheet in self._sheets]))
+        return mean_scores(np.vstack([sheet.scores for sheet in self._sheets]))
 
     def best(self) -> Params:
         """Return the best finalist: in a tie, the first that is not clearly less accurate."""
@@ -143,7 +159,9 @@ class CandidateScorer:
             for (cells, actual), answers in in_threads(fits, self.threads):
                 self._write(sheet, cells, actual, answers)
 
-        if racing and np.isfinite(sheet.highest) and np.ptp(batch):
+        if self._is_quick:
+            eliminate(sheet, batch, score)
+        elif racing and np.isfinite(sheet.highest) and np.ptp(batch):
             race(sheet, batch, score, self.threads)
         else:
             score(np.ones(len(candidates), bool), range(len(folds)))
@@ -166,7 +184,9 @@ class CandidateScorer:
             return
         for members in batches:
             own = [candidates[at] for at in members]
-            call = partial(predict_batch, self.builder, own, prepared, self.objective)
+            call = partial(
+                predict_batch, self.builder, own, prepared, self.objective, self._is_quick
+            )
             yield ((members, index), prepared.actual), call
 
     def _write(
@@ -192,18 +212,3 @@ class CandidateScorer:
 
 def _write_failure(sheet: ScoreSheet, at: tuple[int, int], error: ValueError) -> None:
     sheet.known[at], sheet.errors[at] = True, describe(error, with_type=False)
-
-
-def _means(scores: np.ndarray) -> np.ndarray:
-    """Return each candidate's mean, leaving out a fold that gives no candidate a value.
-
-    Elsewhere no value counts as the worst: precision is undefined for a model that never predicts
-    the positive class.
-    """
-    failed = np.asarray(np.isneginf(scores).any(axis=1))
-    scores = np.where(failed[:, None], np.nan, scores)
-    scores = scores[:, ~np.isnan(scores).all(axis=0)]
-    if not scores.size:
-        return np.full(len(failed), np.nan)
-    worst = np.minimum(np.nanmin(scores, axis=0), 0)
-    return np.where(failed, np.nan, np.where(np.isnan(scores), worst, scores).mean(axis=1))

@@ -28,9 +28,9 @@ class Tuning:
 def search(scorer: CandidateScorer, tuner: str, budget: int | None, seed: int) -> Tuning:
     """Let the tuner of this name propose candidates, and choose the best."""
     registry.tuner(tuner).search(scorer.builder.method.space, scorer, budget, seed)
-    best, n_folds, notes = scorer.best(), 0 if scorer.out_of_bag else len(scorer.folds), []
-    if 0 < n_folds < INNER_FOLDS:
-        notes.append(f"tuned on {n_folds} folds, as the rows allow no more")
+    best, n_folds, notes = scorer.best(), scorer.folds_used, []
+    if n_folds and len(scorer.folds) < INNER_FOLDS:
+        notes.append(f"tuned on {len(scorer.folds)} folds, as the rows allow no more")
     if scorer.capped:
         notes.append("the solver stopped at its iteration cap at some points of the grid")
     if scorer.errors:

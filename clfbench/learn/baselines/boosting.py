@@ -1,16 +1,22 @@
 """scikit-learn's histogram gradient boosting, scored at every number of rounds from one fit."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
+from scipy.stats import entropy
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.utils import Tags
+from sklearn.utils.class_weight import compute_sample_weight
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from clfbench.learn.preprocessing.encoding import with_categories
 from clfbench.learn.trees.ensembles import copy_booster
+
+_PATIENCE = 15  # rounds
+_LEAST_GAIN = 0.01  # in that many, as a share of the first loss times the learning rate
 
 
 class HistogramBoosting(ClassifierMixin, BaseEstimator):
@@ -21,7 +27,7 @@ class HistogramBoosting(ClassifierMixin, BaseEstimator):
     """
 
     def __init__(self, **params: Any) -> None:
-        vars(self).update(HistGradientBoostingClassifier(**params).get_params(deep=False))
+        self.__dict__.update(HistGradientBoostingClassifier(**params).get_params(deep=False))
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         known = HistGradientBoostingClassifier().get_params()
@@ -68,18 +74,61 @@ def binnable(X: Any, max_bins: int) -> Any:
         return np.where(np.isnan(X).all(axis=0), 0.0, X)
     X = X.fillna({name: 0.0 for name in X.select_dtypes("number") if X[name].isna().all()})
     for name in X.select_dtypes("category"):
-        counts = X[name].value_counts(sort=False).sort_values(ascending=False, kind="stable")
-        X[name] = X[name].cat.remove_categories(counts.index[max_bins:])
+        if len(X[name].dtype.categories) > max_bins:
+            counts = X[name].value_counts(sort=False).sort_values(ascending=False, kind="stable")
+            X[name] = X[name].cat.remove_categories(counts.index[max_bins:])
     return X
+
+
+class Watched(NamedTuple):
+    """A booster whose rounds end once the held-out rows' log loss has stopped falling."""
+
+    boosting: HistogramBoosting
+    held_out_labels: np.ndarray
 
 
 def predict_held_out(
     boosting: Any, points: Sequence[dict[str, Any]], X: Any, y: np.ndarray, held_out: Any
 ) -> Iterator[np.ndarray]:
-    """Points may set `max_iter`. The probabilities are those of separate fits."""
+    """Points may set `max_iter`. The probabilities are those of separate fits.
+
+    Where a `Watched` booster ends before a point's rounds, the point gets its last probabilities.
+    """
+    boosting, labels = boosting if isinstance(boosting, Watched) else (boosting, None)
     rounds = [point.get("max_iter", boosting.max_iter) for point in points]
-    model = _fit_booster(boosting.get_params() | {"max_iter": max(rounds)}, X, y)
+    params, watched = boosting.get_params() | {"max_iter": max(rounds)}, {}
+    if isinstance(X, pd.DataFrame) and _needs_no_names(params):
+        X = binnable(X, params["max_bins"])
+        params["categorical_features"] = [kind == "category" for kind in X.dtypes]
+        X, held_out = _coded(X, X), _coded(held_out, X)
+    if labels is not None and np.isin(labels, y).all():  # a sampler may have removed a class
+        tol = _LEAST_GAIN * entropy(np.unique(y, return_counts=True)[1]) * params["learning_rate"]
+        params |= {
+            "early_stopping": True,
+            "scoring": "loss",
+            "n_iter_no_change": _PATIENCE,
+            "tol": tol,
+        }
+        weights = compute_sample_weight(params["class_weight"], labels)
+        watched = {"X_val": held_out, "y_val": labels, "sample_weight_val": weights}
+    model = _fit_booster(params, X, y, **watched)
     rounds = [min(count, model.n_iter_) for count in rounds]  # it may have stopped early
     stages = enumerate(model.staged_predict_proba(held_out), 1)
     found = {count: probabilities for count, probabilities in stages if count in rounds}
     return (found[count] for count in rounds)
+
+
+def _needs_no_names(params: dict[str, Any]) -> bool:
+    return params["categorical_features"] == "from_dtype" and params["monotonic_cst"] is None
+
+
+def _coded(X: pd.DataFrame, training: pd.DataFrame) -> np.ndarray:
+    """Return the table with codes for categories, as the library reads those far more quickly."""
+    columns = []
+    for (_, column), kind in zip(X.items(), training.dtypes, strict=True):
+        if isinstance(kind, pd.CategoricalDtype):
+            codes = with_categories(column, kind.categories.tolist()).codes
+            columns.append(np.where(codes < 0, np.nan, codes))
+        else:
+            columns.append(column.to_numpy(float))
+    return np.column_stack(columns)
