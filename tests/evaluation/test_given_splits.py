@@ -11,7 +11,7 @@ from running import write_config
 from sklearn.model_selection import PredefinedSplit, RepeatedStratifiedKFold, cross_val_score
 from sklearn.naive_bayes import GaussianNB
 
-from clfbench import load_results
+from clfbench import load_results, run_experiment
 from clfbench.config.experiment import Protocol
 from clfbench.config.load import load_experiment
 from clfbench.errors import InputError
@@ -217,3 +217,16 @@ def test_init_keeps_the_given_splits(cli):
     experiment = load_experiment("table.yaml")
     assert experiment.datasets[0].split_column == "fold"
     assert not (experiment.notes or experiment.protocol.folds or experiment.protocol.sets_trials)
+
+
+def test_a_given_folds_rows_have_no_part_in_its_tuning():
+    honest = table(60, fold=np.arange(60) // 20)
+    spoiled = honest.assign(x=honest["x"].mask((honest["fold"] == 0) & (honest.index > 4), 1e6))
+    bayes = {"name": BAYES["classifier"], "var_smoothing": {"tune": [1e-9, 1, 100]}}
+    config = {"dataset": {"path": "t.csv", "split_column": "fold"}, "classifier": bayes}
+    scores = []
+    for frame in (honest, spoiled):
+        frame.to_csv("t.csv", index=False)
+        scores.append(run_experiment(config, jobs=1).predictions.set_index("row")["scores"])
+    before, after = scores
+    assert before[:5].equals(after[:5]) and (before[20:] != after[20:]).all()
