@@ -1,12 +1,15 @@
 """Peak memory and time of `clfbench predict` as the table grows, beside scikit-learn's.
 
-    python benchmarks/predicting.py            # `columns` after it runs only the second part
+    python benchmarks/predicting.py [rows] [columns] [check]    # by default, all three parts
 
 Both label the same CSV of 10 numbers and a text with an RBF SVM, in a process of their own. The
 peer reads the whole file with pandas. Needs Linux or macOS.
 
-Then the columns grow. Only reading and labelling are timed, in processor seconds, beside
+Then the columns grow. Only reading, labelling and writing are timed, in processor seconds, beside
 pandas.read_csv of the same file. The time for a million cells should not rise with the width.
+
+Last, the check for changed rows is timed as a share of reading, labelling and writing. Its share is
+at its largest here, since the model is a quick logistic regression and start-up is left out.
 """
 
 import os
@@ -14,6 +17,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
 CLFBENCH = [sys.executable, "-m", "clfbench"]
@@ -53,35 +57,80 @@ def processor_seconds(call):
     return time.process_time() - start
 
 
-def wide(rows, columns):
+def labelling(model, path):
+    from clfbench.config.source import Dialect
+    from clfbench.data.readers.stream import DataFile
+    from clfbench.models.labelling import Labelling
+    from clfbench.models.output import as_csv
+
+    labeller = Labelling(model)
+    written = as_csv(labeller.batches(DataFile(path, path.name), Dialect()))
+    return sum(map(len, written)), labeller.notes
+
+
+def logistic_and_file(rows, columns, texts=0):
     """Imports are made here, once the children's memory has been measured."""
     import numpy as np
     import pandas as pd
 
     from clfbench.config.load import load_experiment
-    from clfbench.config.source import Dialect, Source
-    from clfbench.data.load import load_dataset
-    from clfbench.data.readers.stream import DataFile
-    from clfbench.models.model import Labelling
     from clfbench.models.training import prepare_training
 
-    path = Path("wide.csv")
-    table = pd.DataFrame(np.random.default_rng(0).normal(size=(80, columns)).round(4))
+    path, random = Path("table.csv"), np.random.default_rng(0)
+    table = pd.DataFrame(random.normal(size=(80, columns)).round(4))
+    for column in range(texts):
+        table[column] = random.choice(["north", "south", "east"], 80)
     text = table.add_prefix("x").assign(y=["a", "b"] * 40).to_csv(index=False)
     path.write_text(text)
-    Path("wide.yaml").write_text(f"dataset: {path}\nclassifier: {{name: logistic, C: 1}}\n")
-    model, _ = prepare_training(load_experiment("wide.yaml")).fit()
+    config = {"dataset": str(path), "classifier": {"name": "logistic", "C": 1}}
+    model, _ = prepare_training(load_experiment(config)).fit()
     path.write_text(text + text.split("\n", 1)[1] * (rows // 80 - 1))
+    return model, path
+
+
+def wide(rows, columns):
+    import pandas as pd
+
+    from clfbench.config.source import Source
+    from clfbench.data.load import load_dataset
+
+    model, path = logistic_and_file(rows, columns)
     times = [
         processor_seconds(call)
         for call in (
-            lambda: list(Labelling(model).batches(DataFile(path, path.name), Dialect())),
+            lambda: labelling(model, path),
             lambda: load_dataset(Source(path=path)),
             lambda: pd.read_csv(path),
         )
     ]
     cells = "".join(f"{each:9.2f} s ({each / (rows * columns / 1e6):5.2f})" for each in times)
     print(f"{rows:6,}{columns:9,}{cells}", flush=True)
+
+
+def cost_of_check():
+    from clfbench.models.changed_rows import ChangedRows
+
+    spent = []
+
+    def timed(method):
+        def call(*arguments):
+            start = time.process_time()
+            result = method(*arguments)
+            spent.append(time.process_time() - start)
+            return result
+
+        return call
+
+    for name in ("__init__", "add", "notes"):
+        setattr(ChangedRows, name, timed(getattr(ChangedRows, name)))
+    print(f"{'rows':>10}{'columns':>9}{'texts':>7}{'in all':>10}{'the check':>12}{'slower by':>11}")
+    for shape in [(400_000, 11, 1), (20_000, 100, 50), (800, 2_000, 0)]:
+        model, path = logistic_and_file(*shape)
+        spent.clear()
+        total = sum(processor_seconds(partial(labelling, model, path)) for _ in range(3))
+        check = sum(spent)
+        times = f"{total / 3:8.2f} s{check / 3:10.3f} s{check / (total - check):11.1%}"
+        print("{:10,}{:9,}{:7}".format(*shape) + times, flush=True)
 
 
 def grow_columns():
@@ -107,6 +156,6 @@ def grow_rows():
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
-        if "columns" not in sys.argv:
-            grow_rows()
-        grow_columns()
+        parts = {"rows": grow_rows, "columns": grow_columns, "check": cost_of_check}
+        for name in sys.argv[1:] or parts:
+            parts[name]()

@@ -1,13 +1,15 @@
 """Read a file of predictions that was made elsewhere, and match it to a dataset's splits."""
 
+import re
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 from clfbench.config.dialect import Dialect
-from clfbench.data.cells import fold, is_missing_number, quoted
+from clfbench.data.cells import is_missing_number, quoted
 from clfbench.data.columns import recode, to_categories, to_numbers
 from clfbench.data.dataset import Dataset
 from clfbench.data.naming import listed
@@ -20,14 +22,19 @@ from clfbench.evaluation.splits import Split
 from clfbench.phrases import counted
 from clfbench.user_text import original
 
-_PROBABILITY = "probability_"
+_PROBABILITY = re.compile(r"probability[_ .](.+)", re.IGNORECASE)
 _ROUNDING = 0.005  # of one probability, if it is written with two decimals
 _REMEDY = "Predict the test rows that `clfbench splits` lists for this config, once in each split."
 
 
 def read_prediction_file(path: Path) -> FileTable:
     expected = ("trial", "fold", "row", "id", "dataset", "predicted")
-    return read_table(path, Request(Dialect(), "predicted", ("id", "dataset"), expected))
+    try:
+        table = read_table(path, Request(Dialect(), "predicted", ("id", "dataset"), expected))
+    except InputError as error:
+        hint = "No key says how to read a file of predictions, so save it as plain CSV."
+        raise InputError(f"{error}\n{hint}") from error
+    return replace(table, guess="")  # which would advise such keys
 
 
 def outcomes_in(
@@ -129,8 +136,8 @@ def _probabilities(lines: _Lines, dataset: Dataset) -> np.ndarray | None:
     """Return a column for each class, if the file has any. Of two classes, one is enough."""
     file, n_classes, columns = lines.table.file, len(dataset.classes), {}
     for name in lines.table.columns:
-        if fold(name).startswith(_PROBABILITY) and lines.is_used(name):
-            text, where = original(name[len(_PROBABILITY) :]), f"{file}, column {quoted(name)}"
+        if (found := _PROBABILITY.fullmatch(name)) and lines.is_used(name):
+            text, where = original(found[1]), f"{file}, column {quoted(name)}"
             columns[_class_index(text, dataset, lines, where)] = values = lines.numbers(name)
             lines.refuse((values < 0) | (values > 1), f"{quoted(name)} must be from 0 to 1.")
     if not columns:
@@ -139,7 +146,7 @@ def _probabilities(lines: _Lines, dataset: Dataset) -> np.ndarray | None:
     if absent and n_classes == 2:
         columns[absent[0]] = 1 - columns[1 - absent[0]]
     elif absent:
-        names = listed([_PROBABILITY + dataset.classes[at] for at in absent])
+        names = listed([f"probability_{dataset.classes[at]}" for at in absent])
         raise InputError(f"{file}: lacks {names}. Give the probability of every class, or of none.")
     scores = np.column_stack([columns[at] for at in range(n_classes)])
     totals = scores.sum(axis=1)

@@ -95,7 +95,7 @@ class ChangedRows:
             return
         chosen = self._random.choice(rows, min(rows, _MOST_SAMPLED), replace=False)
         if isinstance(features, pd.DataFrame):
-            counts = self._count_frame(features.take(chosen))
+            counts = self._count_frame(features, chosen)
         else:
             counts = _count_numbers(features[chosen], self._edges)
         weight = rows / len(chosen)
@@ -103,17 +103,19 @@ class ChangedRows:
         self._rows += rows
         self._squared_weights += len(chosen) * weight**2
 
-    def _count_frame(self, features: pd.DataFrame) -> np.ndarray:
+    def _count_frame(self, features: pd.DataFrame, chosen: np.ndarray) -> np.ndarray:
+        """Sample the arrays, since pandas's `take` and `loc` would cost more than the counting."""
         counts = np.zeros_like(self._counts)
-        is_number = np.array([kind.kind == "f" for kind in features.dtypes])
-        numbers = features.loc[:, is_number].to_numpy(float)
+        is_number = np.array([kind.kind == "f" for kind in features.dtypes.tolist()])
+        numbers = features.take(np.flatnonzero(is_number), axis=1).to_numpy(float)[chosen]
         counts[is_number] = _count_numbers(numbers, self._edges[:, is_number])
         for at in np.flatnonzero(~is_number):
             cells = features[self._names[at]].array
-            counts[at, _EMPTY] = cells.isna().sum()
-            if known := self._known.get(self._names[at]):
-                unseen = [text not in known for text in cells.categories.tolist()]
-                counts[at, _UNSEEN] = np.array([*unseen, False])[cells.codes].sum()
+            counts[at, _EMPTY] = np.count_nonzero(cells.isna()[chosen])
+            known = self._known.get(self._names[at])
+            if known and not known.issuperset(texts := cells.categories.tolist()):
+                unseen = np.array([*(text not in known for text in texts), False])
+                counts[at, _UNSEEN] = unseen[cells.codes[chosen]].sum()
         return counts
 
     def notes(self, subject: str) -> list[Note]:

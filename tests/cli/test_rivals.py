@@ -53,6 +53,7 @@ def scores(method, folder="results/c"):
         lambda f: f.drop(columns="id").sample(frac=1, random_state=0),
         lambda f: f.drop(columns=["row", "fold", "probability_no"]),
         lambda f: f.assign(predicted=f["predicted"].str.upper()).rename(columns=str.title),
+        lambda f: f.rename(columns=lambda name: name.replace("_", " ")),
     ],
 )
 def test_the_same_predictions_get_the_same_scores(cli, theirs, written):

@@ -34,8 +34,9 @@ def build(view: View) -> Iterator[Block]:
     dataset = comparison.lineup.only_dataset
     entries = list(comparison.rows[dataset].values()) if dataset else []
     if dataset and [each.results.unfitted for each in entries] == ["model"]:
-        table, others = _one_model(dataset, [comparison, *others]), []
-    elif dataset:
+        yield _one_model(dataset, [comparison, *others])
+        return
+    if dataset:
         table, others = _methods_by_metrics(dataset, comparison, others), []
     else:
         table = datasets_by_methods(comparison)
@@ -139,6 +140,7 @@ def _one_model(dataset: str, comparisons: Sequence[Comparison]) -> Table:
         rows=rows,
         footer=[],
         notes=notes,
+        shows=f"the scores of {results.method}",
         records=lambda: [record for each in comparisons for record in score_records(each)],
     )
 

@@ -15,20 +15,16 @@ _WEAK = "-"
 def build(view: View) -> Iterator[Block]:
     for label, scores in view.segments.items():
         method = view.leader(label)
-        by_value = groupby(scores, lambda each: (each.column, each.value, f"{each.n_rows:,}"))
+        by_value = groupby(
+            scores, lambda each: (f"{each.column}: {each.value}", f"{each.n_rows:,}")
+        )
         if not scores:
             continue
         yield Table(
             "segments",
             f"{label}: {method} by segment, with 95% intervals",
-            [
-                "column",
-                "value",
-                "rows",
-                *dict.fromkeys(metric_text(each.metric) for each in scores),
-            ],
+            ["segment", "rows", *dict.fromkeys(metric_text(each.metric) for each in scores)],
             [[*cells(*place), *map(_cell, own)] for place, own in by_value],
-            text_columns=(0, 1),
             legend={_WEAK: "worse than on all rows"},
             shows=f"the scores of {method} in each segment",
             records=[{"dataset": label, "method": method} | _record(each) for each in scores],
