@@ -1,9 +1,12 @@
 import json
+import shutil
+import subprocess
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
+from pages import blocks_of
 from running import write_config, write_table
 from sklearn.metrics import brier_score_loss
 
@@ -167,3 +170,20 @@ def test_commands_that_fit_pass_over_it_or_refuse_it(cli, theirs):
     for command in (["fit", "c.yaml", "--model", "m.skops"], ["plot", "boundary", "c.yaml"]):
         done = cli(*command, "--method", "theirs")
         assert done.code == 2 and "theirs is only tested" in done.err
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(not shutil.which("Rscript"), reason="needs R")
+def test_the_guides_round_trip_through_r(cli):
+    blocks = {block.language: block.text for block in blocks_of("docs/guides/rivals.md")}
+    Path("rivals.yaml").write_text(
+        blocks["yaml"].replace("classifier: logistic", f"classifier: {BAYES}")
+    )
+    Path("rpart.R").write_text(blocks["r"])
+    assert cli("splits", "rivals.yaml", "--out", "splits").code == 0
+    subprocess.run(["Rscript", "rpart.R"], check=True)
+    assert cli("run", "rivals.yaml", "--jobs", 1).code == 0
+    lines = pd.read_csv("rpart.csv").merge(pd.read_csv("splits/heart/data.csv"))
+    expected = (lines["predicted"] == lines["diagnosis"]).groupby(lines["trial"]).mean()
+    trials = load_results("results/rivals").trials.query("method == 'rpart'")
+    np.testing.assert_allclose(trials["accuracy"], expected)
