@@ -17,7 +17,9 @@ from clfbench.errors import InputError
 
 _BLOCK_CHARACTERS = 2**22
 _LABEL = "label"
-_PAIRS = re.compile(r"([^\s:;]+\s+)?(qid:\d+\s+)?\d+:[^\s:,;]+(\s+\d+:[^\s:,;]+)*\s*(#.*)?")
+# A label holds no separator, or a row that ends in a time such as 10:00 would pass for a pair.
+_LABELS = r"[^\s:;,|]+|\d+(,\d+)+"
+_PAIRS = re.compile(rf"(({_LABELS})\s+)?(qid:\d+\s+)?\d+:[^\s:,;]+(\s+\d+:[^\s:,;]+)*\s*(#.*)?")
 
 
 def _claims(lines: list[str], given: Dialect) -> bool:

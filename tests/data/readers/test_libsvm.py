@@ -12,6 +12,18 @@ def test_labels_keep_their_spelling_and_the_matrix_stays_sparse():
     assert (dataset.classes, dataset.positive) == (("-1", "+1"), "+1")
 
 
+@pytest.mark.parametrize("separator", ",|;")
+@pytest.mark.parametrize("day", ["2024-01-{}", "{}.01.2024", "1/{}/24"])
+def test_a_table_whose_rows_end_in_a_time_is_not_taken_for_pairs(separator, day):
+    rows = [("x", "y", "when"), *((f"{n}", f"{n % 2}", f"{day.format(n)} 10:30") for n in (21, 22))]
+    dataset = load("\n".join(map(separator.join, rows)), label="y", dates=["when"])
+    assert dataset.features["when"].dt.minute.tolist() == [30, 30]
+
+
+def test_rows_that_all_have_several_labels_are_refused_as_such():
+    assert "has several labels" in refusal("1,2 1:1\n2,3 2:1\n")
+
+
 def test_indices_may_start_at_zero():
     assert load("1 0:5 1:6\n2 1:7\n").feature_names == ("0", "1")
 
