@@ -87,6 +87,10 @@ class Component:
         found = {key: rule.default for key, rule in (self.parameters or {}).items()}
         return found | ({"random_state": None} if "random_state" in found else {})
 
+    def name_in_space(self, key: str) -> str:
+        """Return the name that `space` has for this parameter, or else the name given."""
+        return key
+
     def build(self, params: Params, context: Context) -> Any:
         """Return an unfitted estimator, or raise InputError if this dataset rules it out."""
         arguments = dict(params)

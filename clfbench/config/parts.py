@@ -48,7 +48,11 @@ def written(document: Document, given: Given, role: str) -> Written:
         other = f"Or give the import path of a {'function' if role == 'kernel' else 'class'}."
         raise document.error(given.keys, f"'{name}' is not known. {suggest(name, known)} {other}")
     params = {key: Given(item, (*given.keys, key)) for key, item in value.items() if key != "name"}
-    return Written(role, registry.component(role, name), params, given.keys)
+    component = registry.component(role, name)
+    for key in list(params):  # so that an alias, too, takes the place of the default search
+        if (main := component.name_in_space(key)) not in params:
+            params[main] = params.pop(key)
+    return Written(role, component, params, given.keys)
 
 
 def checked(

@@ -169,7 +169,7 @@ def test_a_sampler_is_told_of_classes_by_their_names():
     ("classifier", "n_classes", "message"),
     [
         (quick("lightgbm", eta=0.1, shrinkage_rate=0.2), 2, "knows 'eta' as 'shrinkage_rate'"),
-        ({"name": "catboost", "max_depth": 3}, 2, "Write only 'depth'"),
+        ({"name": "catboost", "max_depth": 3, "depth": 3}, 2, "Write only 'depth'"),
         (quick("lightgbm", scale_pos_weight=2), 3, "is for two classes"),
         (quick("catboost", cat_features=["a"]), 2, "no column of categories"),
         (quick("lda", priors={"x": 1}), 3, "a share for each of x, y and z"),
@@ -178,6 +178,21 @@ def test_a_sampler_is_told_of_classes_by_their_names():
 def test_a_setting_that_would_do_nothing_is_refused(classifier, n_classes, message):
     with pytest.raises(InputError, match=message):
         planned(dataset(n_classes), classifier)
+
+
+@pytest.mark.parametrize(
+    ("name", "alias", "main"),
+    [
+        ("xgboost", "eta", "learning_rate"),
+        ("lightgbm", "num_trees", "n_estimators"),
+        ("catboost", "max_depth", "depth"),
+    ],
+)
+@pytest.mark.parametrize("value", [3, {"tune": [1, 3]}])
+def test_an_alias_takes_the_place_of_the_default_search(name, alias, main, value):
+    plans = (planned(dataset(), {"name": name, key: value}) for key in (alias, main))
+    by_alias, by_name = (plan.tasks[0].method.classifier for plan in plans)
+    assert by_alias.resolved() == by_name.resolved()
 
 
 def test_each_library_gives_its_own_aliases():

@@ -1,5 +1,6 @@
 """What the three libraries of the extra `boosting` have in common."""
 
+from importlib.util import find_spec
 from pkgutil import resolve_name
 from typing import Any
 
@@ -15,6 +16,12 @@ class Booster(Baseline):
     extra = "boosting"
     preprocess = ()
     takes = Takes(gaps=True, categories=True, sparse=True, any_units=False)
+
+    def name_in_space(self, key: str) -> str:
+        if key in self.space or find_spec(self.estimator.partition(".")[0]) is None:
+            return key  # a missing library is reported when the estimator is built
+        kind = self.estimator_class()
+        return next((name for name in self.space if key in aliases(kind, name)), key)
 
     def construct(self, params: Params, context: Context) -> Any:
         given, kind = dict(params), self.estimator_class()
