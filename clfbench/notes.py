@@ -1,6 +1,6 @@
 """What the user is told beside a result."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 # A "detail" is shown with --verbose and in the report. A "notice" may change the answer, so it is
@@ -16,6 +16,7 @@ class Note:
     sentence: str  # reads on from "SUBJECT: "
     weight: Weight = "detail"
     methods: tuple[str, ...] = ()  # those that it concerns, unless it concerns them all
+    columns: tuple[str, ...] = field(default=(), compare=False)  # where the audit found it
 
     @property
     def voids(self) -> bool:

@@ -49,6 +49,7 @@ class Checked:
     notes: list[str]
     fills_gaps: bool  # whether the median does, before any step sees them
     one_hot: list[str]  # the categories that are encoded before any step sees them
+    read_as_text: set[str]  # the columns that a step is given alone
 
 
 def check_experiment(experiment: Experiment) -> None:
@@ -135,7 +136,8 @@ def _checked(
             f"{format_size(limit)}. {need.remedy}, or allow more memory."
         )
     one_hot = list(_category_counts(dataset, steps))
-    return Checked(need.size, list(dict.fromkeys(notes)), steps[0].fill, one_hot)
+    as_text = {step.column for step in _column_steps(steps)}
+    return Checked(need.size, list(dict.fromkeys(notes)), steps[0].fill, one_hot, as_text)
 
 
 def _at(where: str, build: Callable[[], Any]) -> Any:

@@ -32,7 +32,7 @@ def describe_dataset(
         "method": (note for check in checks for note in check.notes),
     }
     findings = [
-        *dataset.notes,
+        *(note for note in dataset.notes if not _is_followed(note, checks)),
         *_imbalance_notes(experiment, dataset),
         *(Note(kind, dataset.name, each) for kind, said in sentences.items() for each in said),
         *of_unfitted,
@@ -51,6 +51,11 @@ def describe_dataset(
         n_splits=len(splits),
         findings=list(dict.fromkeys(findings)),
     )
+
+
+def _is_followed(note: Note, checks: list[Checked]) -> bool:
+    """Say whether it is about misused columns, for each of which every method has a step."""
+    return note.kind == "columns" and all(set(note.columns) <= c.read_as_text for c in checks)
 
 
 def _imbalance_notes(experiment: Experiment, dataset: Dataset) -> Iterator[Note]:

@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from methods import accuracy, fitted, quick
+from methods import accuracy, fitted, planned, quick
 from running import write_config
 from scipy import sparse
 from sklearn.feature_extraction.text import TfidfVectorizer
@@ -67,6 +67,14 @@ def test_a_column_of_one_and_blank_keeps_its_signal(name):
 def test_useless_text_does_not_drown_the_numbers():
     letters = ["".join(RNG.choice(list("abcdefghij "), 30)) for _ in Y]
     assert accuracy(table({"text": ["t"]}, x=NOISE + 6 * Y, t=letters), quick("knn")) > 0.9
+
+
+@pytest.mark.parametrize(
+    ("steps", "advised"), [([], True), ([BY_CHARACTER], False), ([TFIDF], False)]
+)
+def test_text_is_advised_only_if_no_step_reads_the_column(steps, advised):
+    plan = planned(table(x=NOISE, message=MESSAGES), quick("logistic"), preprocess=steps)
+    assert any("under `text`" in note for note in plan.run.datasets["rows"].notes) == advised
 
 
 def test_a_step_is_given_its_column_as_text_after_the_steps_before_it():

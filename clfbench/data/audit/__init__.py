@@ -64,7 +64,7 @@ def _notes(dataset: Dataset, findings: list[Finding], accepted: list[str]) -> It
             yield Note(finding.kind, dataset.name, f"{finding.fact}. The config accepts this.")
         else:
             sentence = f"{finding.fact}. {finding.remedy}".strip()
-            yield Note(finding.kind, dataset.name, sentence, finding.weight)
+            yield Note(finding.kind, dataset.name, sentence, finding.weight, columns=finding.names)
     for name in accepted:
         if not any(name in finding.names for finding in findings):
             sentence = f"`accept` names {quoted(name)}, but nothing was found there. Remove it."
