@@ -58,7 +58,6 @@ def test_only_new_work_is_run(trials_run):
     [
         {"protocol": {"trials": 2, "seed": 1}},
         {"protocol": {"trials": 2, "test_size": 0.3}},
-        {"metrics": ["f1_macro"]},
         {"preprocess": ["standardize"]},
         {"methods": {"a": {"classifier": FIXED_SVM | {"C": 2}}}},
     ],

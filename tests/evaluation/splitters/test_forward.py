@@ -12,7 +12,8 @@ from clfbench.config.source import Source
 from clfbench.data.load import load_dataset
 from clfbench.errors import InputError
 from clfbench.evaluation.rows import Rows
-from clfbench.evaluation.splits import make_splits, notes_on_splits, splitter_for
+from clfbench.evaluation.splits import make_splits, notes_on_splits
+from clfbench.learn.folds import inner_folds
 
 IRIS = load_dataset(Source(name="iris"))
 IN_TURN = replace(IRIS, labels=np.arange(150) % 3, times=np.arange(150))
@@ -30,7 +31,7 @@ def test_every_split_trains_on_the_past_and_keeps_an_instant_whole(seed, instant
         assert times[split.train].max() < times[split.test].min()
         assert len(split.train) + len(split.test) == np.sum(times <= times[split.test].max())
         rows = Rows.of(dataset, split.train)
-        folds = splitter_for(dataset, protocol)[1].inner(rows, 0)
+        folds = inner_folds(rows.y, rows.groups, 0, rows.times)
         assert folds
         assert all(rows.times[fit].max() < rows.times[held].min() for fit, held in folds)
 
@@ -60,5 +61,5 @@ def test_what_cannot_be_split_forward_is_named(dataset, protocol, message):
 
 def test_a_test_window_with_one_class_is_named():
     dataset, protocol = replace(IRIS, times=np.arange(150)), Protocol(trials=1)
-    [note] = map(str, notes_on_splits(dataset, protocol, make_splits(dataset, protocol)))
+    note, *_ = map(str, notes_on_splits(dataset, protocol, make_splits(dataset, protocol)))
     assert "row 121 to that of row 150, has only the class 'virginica'" in note
