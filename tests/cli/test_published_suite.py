@@ -42,7 +42,9 @@ def test_the_verdict_on_two_kernels_does_not_hang_on_a_third_method(cli, names):
 
 def test_the_baselines_are_of_their_config_and_on_the_first_splits_of_the_kernels():
     results, experiment = load_results(BASELINES), load_experiment("uci/baselines")
-    assert load_experiment(results.run.config).resolved() == experiment.resolved()
+    stored = load_experiment(results.run.config, ["protocol.search=grid"])
+    assert stored.resolved() == experiment.resolved()
+    assert {each.tuner for each in results.details} == {"grid"}
     assert set(results.trials["status"]) == {"ok"}
     first = [
         d for d in load_results(SUITE / "kernels").details if d.trial < experiment.protocol.trials
