@@ -9,7 +9,11 @@ from clfbench.components.classifier import Classifier
 from clfbench.components.component import Context, Params, Takes
 from clfbench.components.constructors import declared_parameters
 from clfbench.components.import_paths import has_methods, imported, instance_of
-from clfbench.components.references import needs_swapped_classes, with_classes_swapped
+from clfbench.components.references import (
+    check_constraints,
+    needs_swapped_classes,
+    with_classes_swapped,
+)
 from clfbench.components.step import Step, StepInput
 from clfbench.errors import InputError, missing_extra
 
@@ -32,6 +36,7 @@ class Library(Classifier):
         return imported(self.estimator, "classifier", has_methods(("fit", "predict", "get_params")))
 
     def build(self, params: Params, context: Context) -> Any:
+        check_constraints(self.estimator_class(), params)
         if not needs_swapped_classes(self.estimator_class(), params, context):
             return self.construct(params, context)
         from clfbench.learn.baselines.swapped import Swapped

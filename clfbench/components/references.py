@@ -36,6 +36,15 @@ def _listed_names(value: Any, *, are_parameters: bool = False) -> Iterator[str]:
             yield from () if key in BY_CLASS else _listed_names(item)
 
 
+def check_constraints(kind: type, params: Params) -> None:
+    """Refuse constraints by column name for scikit-learn's trees and forests, which take a list."""
+    if hasattr(kind, "decision_path") and isinstance(params.get("monotonic_cst"), dict):
+        raise InputError(
+            "monotonic_cst takes no column names here. List 1, 0 or -1 for each column, or use "
+            "the classifier boosting."
+        )
+
+
 def needs_swapped_classes(kind: type, params: Params, context: Context) -> bool:
     """Say whether a parameter is about class 1, while the dataset's positive class is 0."""
     if not libraries_of(kind) & _LIBRARIES:

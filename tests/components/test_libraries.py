@@ -173,6 +173,8 @@ def test_a_sampler_is_told_of_classes_by_their_names():
         (quick("lightgbm", scale_pos_weight=2), 3, "is for two classes"),
         (quick("catboost", cat_features=["a"]), 2, "no column of categories"),
         (quick("lda", priors={"x": 1}), 3, "a share for each of x, y and z"),
+        ({"name": "tree", "monotonic_cst": {"a": 1}}, 2, "takes no column names"),
+        ({"name": "random_forest", "monotonic_cst": {"a": 1}}, 2, "takes no column names"),
     ],
 )
 def test_a_setting_that_would_do_nothing_is_refused(classifier, n_classes, message):
