@@ -127,7 +127,8 @@ def _draw_lines(
 def _draw_dots(panel: Axes, scores: _Scores, styles: dict[str, Style], labels: list[str]) -> None:
     for at, (method, mean) in enumerate(scores.means.items()):
         y = np.arange(len(labels)) + 0.6 * ((at + 0.5) / len(scores.means) - 0.5)
-        [dots] = panel.plot(mean, y, markersize=3.5, **styles[method] | {"linestyle": ""})
+        style: Style = styles[method] | {"linestyle": ""}
+        [dots] = panel.plot(mean, y, markersize=3.5, **style)
         if (sd := scores.spreads.get(method)) is not None:
             panel.hlines(y, mean - sd, mean + sd, color=dots.get_color(), lw=1)
     panel.set_yticks(range(len(labels)), labels)

@@ -112,14 +112,15 @@ def _row_by_row(comparison: Comparison) -> Iterator[str]:
         for method in comparison.lineup.methods:
             own = {label: each.verdict for (label, m), each in contrasts.items() if m == method}
             if labels := [label for label in own if own[label] == verdict]:
-                share = f"in {len(labels)} of {counted(len(own), 'row')}"
+                share = f"in {len(labels)} of {counted(len(own), 'case')}"
                 place = share if comparison.lineup.points else f"on {listing(labels)}"
                 methods[verdict, place].append(method)
+    at, one = ("at", "point") if comparison.lineup.points else ("on", "dataset")
     if methods:
         clauses = (f"{_claim(v, who, baseline)} {place}" for (v, place), who in methods.items())
-        yield f"With each row judged on its own, {'; '.join(clauses)}."
+        yield f"With each {one} judged on its own, {'; '.join(clauses)}."
     elif contrasts:
-        yield f"No method is shown to differ from {baseline} in any row."
+        yield f"No method is shown to differ from {baseline} {at} any {one}."
 
 
 def _what_would_settle_it(comparison: Comparison) -> Iterator[str]:

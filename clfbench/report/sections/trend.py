@@ -78,5 +78,5 @@ def _at_points(
         if len(columns) == 1 and 0 < len(labels) <= _MOST_NAMED:
             parts.append(f"{verdict} at {listing(labels)}")
         elif labels:
-            parts.append(f"{verdict} in {len(labels)} of {counted(len(found), 'row')}")
+            parts.append(f"{verdict} in {len(labels)} of {counted(len(found), 'case')}")
     return listing(parts) or otherwise
