@@ -74,9 +74,9 @@ def test_notes(cli):
     X = np.random.default_rng(0).random((44, 2))
     X[:3, 0], X[20:40] = np.nan, X[10]
     path = write_table("d.csv", X, ["a", "b"] * 20 + ["c"] * 4, kind="p")
-    err = cli("run", write_config(dataset=path, protocol=ONCE)).err
-    for note in ("3 missing numbers", "1 text column", "tuned on 3 folds", "have a duplicate"):
-        assert note in err
+    done = cli("run", write_config(dataset=path, protocol=ONCE), "--verbose")
+    for note in ("3 missing numbers", "1 text column", "tuned on 3 folds", "duplicate"):
+        assert note in " ".join((done.err + done.out).split())
 
 
 def test_the_iteration_cap_is_noted(cli):

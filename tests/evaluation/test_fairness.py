@@ -136,7 +136,8 @@ def test_halving_finds_the_best_candidate_from_fewer_rows_and_no_test_row():
 def reference_predictions(X, y, test, optimised):
     """docs/reference/method.md's formulas at C = 1 and γ = 1 / features, in scikit-learn."""
     train = np.setdiff1d(np.arange(len(y)), test)
-    steps = [SimpleImputer(strategy="median"), MinMaxScaler()] + [SubspaceWeighting()] * optimised
+    filling = SimpleImputer(strategy="median", add_indicator=True)
+    steps = [filling, MinMaxScaler()] + [SubspaceWeighting()] * optimised
     X = make_pipeline(*steps).fit(X[train], y[train]).transform(X)
     distances = cdist(X, X[train], "sqeuclidean")
     if optimised:
