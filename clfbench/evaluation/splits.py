@@ -81,7 +81,7 @@ def make_splits(dataset: Dataset, protocol: Protocol) -> list[Split]:
         for fold, (train, test) in enumerate(splitter.outer(dataset, protocol, rows, trial)):
             if len(rows):  # saved models alone are given none to train on
                 _check(dataset, train, test)
-            if protocol.train_rows:
+            if protocol.train_rows and len(train):
                 stream = [protocol.seed, TRAIN_ROWS, trial, fold]
                 train = _cut(dataset, train, protocol.train_rows, stream)
             if dataset.ids is not None:  # so that no fit depends on the order of the file

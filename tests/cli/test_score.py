@@ -185,3 +185,15 @@ def test_a_model_of_an_early_format_is_scored_with_a_caution(cli):
     done = cli("score", SAMPLES / "format-1" / "perceptron.skops", SAMPLES / "rows.csv")
     assert done.code == 0 and "too old to tell whether these rows trained it" in done.err
     assert load_results("results/perceptron-on-rows").metrics == ["accuracy"]
+
+
+def test_saved_models_alone_are_compared_on_every_row_whatever_the_protocol(cli, fit):
+    fit({"drop": ["dose"]})
+    Path("m.skops").rename("blind.skops")
+    fit()
+    month("feb", 1)
+    methods = {name: {"model": f"{name}.skops"} for name in ("blind", "m")}
+    protocol = {"folds": 3, "train_rows": 20, "label_noise": 0.1}
+    done = cli("run", write_config(dataset="feb.csv", methods=methods, protocol=protocol))
+    assert load_results("results/c").trials["n_test"].tolist() == [120, 120]
+    assert "`protocol` is not used" in done.err and "m beats blind" in done.out
