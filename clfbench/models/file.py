@@ -5,6 +5,7 @@ import json
 import os
 import warnings
 import zipfile
+import zlib
 from collections.abc import Collection
 from contextlib import suppress
 from functools import partial
@@ -120,7 +121,8 @@ def _gives_its_answers(model: Model) -> bool:
 
 def _why_not_opened(error: Exception, info: ModelInfo | None) -> str:
     cause = describe(error)[:250]
-    if changes := info and info.version_changes():
+    is_unreadable = isinstance(error, json.JSONDecodeError | zipfile.BadZipFile | zlib.error)
+    if not is_unreadable and (changes := info and info.version_changes()):
         return (
             f"cannot be opened here ({cause}). {changes} Install what it was saved with, "
             "or fit it again."
