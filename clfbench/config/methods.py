@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from clfbench.components import kernels
+from clfbench.components import kernels, registry
 from clfbench.components.classifier import Classifier, KernelClassifier
 from clfbench.components.import_paths import path_in
 from clfbench.config.document import FROM_SET, Document
@@ -105,6 +105,8 @@ def unused_defaults(document: Document, methods: tuple[AnyMethod, ...]) -> list[
 def _method(
     document: Document, name: str | None, defaults: dict[str, Given], own: dict[str, Given]
 ) -> Method:
+    if name and name in registry.CLASSIFIERS and "classifier" not in defaults | own:
+        own = own | {"classifier": Given(name, ("methods", name))}
     given = defaults | own
     named = given.get("classifier", Given(DEFAULT_CLASSIFIER, ("classifier",)))
     classifier = written(document, named, "classifier")

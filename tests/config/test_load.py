@@ -156,3 +156,14 @@ def test_a_config_error_loads_no_heavy_library():
     assert done.returncode == 2
     assert "pydantic" in done.stderr
     assert not [name for name in ("numpy", "sklearn", "numba") if f" {name}\n" in done.stderr]
+
+
+def test_a_method_named_after_a_classifier_uses_it_unless_the_config_names_another():
+    methods = "{knn: {}, lda: {preprocess: []}, mine: {}, tree: {classifier: lda}}"
+    text = f"dataset: wine\nmethods: {methods}"
+
+    def classifiers(*overrides):
+        return [method.classifier.name for method in load(text, *overrides).methods]
+
+    assert classifiers() == ["knn", "lda", "svm", "lda"]
+    assert classifiers("classifier=logistic") == ["logistic", "logistic", "logistic", "lda"]
