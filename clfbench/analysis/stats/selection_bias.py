@@ -11,8 +11,6 @@ import numpy as np
 
 from clfbench.analysis.stats.rows import SplitScore
 
-_RESAMPLES = 400
-
 
 def selection_bias(methods: Sequence[Sequence[SplitScore]], sign: int) -> float:
     """Return by how much the best mean is too good. `sign` is −1 where lower is better.
@@ -26,7 +24,7 @@ def selection_bias(methods: Sequence[Sequence[SplitScore]], sign: int) -> float:
     influences = (np.concatenate([split.influence for split in own]) for own in methods)
     sums = sign * np.array([np.bincount(units, each) for each in influences])
     winner, losses, random = merits.argmax(), [], np.random.default_rng(0)
-    for _ in range(_RESAMPLES):
+    for _ in range(2000 if len(sizes) < 1000 else 400):  # resamples of few units vary more
         drawn = np.bincount(random.integers(len(sizes), size=len(sizes)), minlength=len(sizes))
         if drawn.all():
             continue

@@ -1,5 +1,7 @@
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from clfbench.analysis.stats.rows import SplitScore
 from clfbench.analysis.stats.selection_bias import selection_bias
@@ -45,6 +47,13 @@ def test_it_agrees_with_the_algorithm_as_published(metric):
 def test_a_clear_winner_loses_nothing_and_a_lucky_one_does(metric):
     assert bias(metric, [*noise(0, 3), guess(0.1 + 0.8 * ACTUAL)]) == 0
     assert bias(metric, noise(0, 4)) > 0.005
+
+
+@settings(derandomize=True, deadline=None, max_examples=5)
+@given(st.integers(0, 10**6), st.integers(1, 5))
+def test_neither_the_order_of_the_methods_nor_a_copy_of_them_all_matters(seed, methods):
+    outcomes = noise(seed, methods)
+    assert bias(BRIER, outcomes[::-1] * 2) == pytest.approx(bias(BRIER, outcomes))
 
 
 def test_a_row_tested_in_every_trial_is_one_unit():
