@@ -2,6 +2,8 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from sklearn import metrics
 
 from clfbench.analysis.stats.influence import influence, stakes
@@ -27,9 +29,12 @@ def jackknife(metric, outcome):
 
 @pytest.mark.parametrize("name", registry.METRICS)
 @pytest.mark.parametrize("n_classes", [2, 4])
-def test_every_metrics_influence_is_that_of_leaving_each_row_out(name, n_classes):
+@settings(derandomize=True, deadline=None, max_examples=3)
+@given(seed=st.integers(0, 10**6))
+def test_every_metrics_influence_is_that_of_leaving_each_row_out(name, n_classes, seed):
     metric = registry.metric(name)
-    outcome = predictions(40, n_classes, 1 if metric.needs_positive or n_classes == 2 else None)
+    positive = 1 if metric.needs_positive or n_classes == 2 else None
+    outcome = predictions(40, n_classes, positive, seed)
     assert influence(metric, outcome) == pytest.approx(jackknife(metric, outcome), abs=1e-9)
 
 
