@@ -101,6 +101,23 @@ def folds(sample, count, random):
     return [split for _ in range(count // FOLDS) for split in _dealt(sample, random)]
 
 
+def halves(sample, count, random):
+    orders = [random.permutation(len(sample.labels)) for _ in range(count // 2)]
+    return [np.array_split(order, 2)[::way] for order in orders for way in (1, -1)]
+
+
+def one_set_of_folds(sample, count, random):
+    return _dealt(sample, random) * (count // FOLDS)
+
+
+def uneven(sample, count, random):
+    """Each split tests on 5 to 40% of the rows, and all of them on rows of the same half."""
+    rows = np.arange(len(sample.labels))
+    sizes = random.integers(len(rows) // 20, len(rows) * 2 // 5, count)
+    tests = [random.permutation(rows[::2])[:size] for size in sizes]
+    return [(np.delete(rows, test), test) for test in tests]
+
+
 def same_rows(sample, count, random):
     return [np.split(np.arange(len(sample.labels)), [sample.n_train])] * count
 
@@ -122,6 +139,7 @@ class Case:
     split: Callable = holdouts
     samples: int = 2000
     equal: bool = True  # whether the true difference is 0 by symmetry
+    given: tuple[str, int] | None = None  # the name of its only design, and its number of splits
 
     @property
     def dependence(self):
@@ -144,6 +162,10 @@ def _test_file(data, train, test, learner, samples=2000):
 
 def _time(data, draw, learner, **more):
     return Case("time", data, draw, learner, split=windows, **more)
+
+
+def _given(name, split, count, learner):
+    return Case("given", "200 rows", _SMALL, learner, None, split, 1000, given=(name, count))
 
 
 _SMALL, _LARGE = partial(generated, 200), partial(generated, 2000)
@@ -193,4 +215,12 @@ CASES = [
         equal=False,
         samples=1000,
     ),
+    Case("generated", "2000 rows", _LARGE, learners.erratic_linear, samples=1000),
+    _test_file("1000 test rows", _SMALL, partial(generated, 1000), learners.erratic_linear, 1000),
+    _time("4000 rows, no drift", partial(generated, 4000), learners.erratic_linear, samples=1000),
+    _given("5 x 2 folds", halves, 10, learners.one_neighbour),
+    _given("5 folds, 2 seeds", one_set_of_folds, 10, learners.tuned_neighbours),
+    _given("5 uneven splits", uneven, 5, learners.one_neighbour),
+    Case("saved", "200 rows", _SMALL, learners.saved, samples=1000),
+    Case("saved", "200 rows", _SMALL, learners.saved, learners.ferns, samples=1000, equal=False),
 ]

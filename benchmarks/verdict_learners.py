@@ -77,7 +77,17 @@ def ferns(train, labels, test, random, count=10, depth=4):
     return _shares(votes)[tested].mean(axis=1)
 
 
-def wobbly_linear(train, labels, test, random):
-    """`linear` on 200 rows drawn at random, so that a seed moves the whole split's score."""
-    rows = random.integers(len(train), size=200)
+def wobbly_linear(train, labels, test, random, size=200):
+    """`linear` on a few rows drawn at random, so that a seed moves the whole split's score."""
+    rows = random.integers(len(train), size=size)
     return linear(train[rows], labels[rows], test, random)
+
+
+def erratic_linear(train, labels, test, random):
+    """A seed moves this one's accuracy by about four points."""
+    return wobbly_linear(train, labels, test, random, size=25)
+
+
+def saved(train, labels, test, random):
+    """A model that was made beforehand, and so learns nothing from the training rows."""
+    return _softmax(np.outer(test[:, :3].sum(axis=1), [0, 0.7]))

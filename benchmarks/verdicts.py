@@ -15,10 +15,10 @@ from collections import defaultdict
 import numpy as np
 import pandas as pd
 from verdict_cases import CASES, folds, holdouts, same_rows
-from verdict_learners import ferns
+from verdict_learners import erratic_linear, ferns, saved
 
 from clfbench.analysis.stats.own import own_interval
-from clfbench.analysis.stats.rows import SplitScore, from_rows
+from clfbench.analysis.stats.rows import SplitScore, difference, from_rows
 from clfbench.analysis.stats.splits import corrected_t, from_splits
 from clfbench.components import registry
 from clfbench.components.metric import UndefinedMetricError
@@ -33,13 +33,14 @@ def score_splits(case, sample, splits, random):
     """Return, for each metric, each split's pair of scores, or None where it is undefined."""
     n_classes, scores = sample.labels.max() + 1, defaultdict(list)
     for train, test in splits:
-        units, outcomes = test if sample.groups is None else sample.groups[test], []
+        units, fits = test if sample.groups is None else sample.groups[test], []
         for learner, features in zip(case.methods, sample.blocks, strict=True):
             given = learner(features[train], sample.labels[train], features[test], random)
-            outcomes.append(Outcome(sample.labels[test], given.argmax(1), n_classes, scores=given))
+            outcome = Outcome(sample.labels[test], given.argmax(1), n_classes, scores=given)
+            fits.append((outcome, units, 0 if learner is saved else len(train)))
         for name, metric in METRICS.items():
             try:
-                scores[name].append([SplitScore.of(metric, o, units, len(train)) for o in outcomes])
+                scores[name].append([SplitScore.of(metric, *each) for each in fits])
             except UndefinedMetricError:
                 scores[name].append(None)
     return scores
@@ -52,10 +53,12 @@ def designs(case, seed, index):
     sample = case.draw(random, np.random.default_rng([seed, place, 1, index % SETTINGS]))
     trials = {"1 trial": 1, "5 trials": 5}
     plans = [(case.split, trials)]
-    if case.split is same_rows and case.first is not ferns:
-        del trials["5 trials"]  # every trial would be the same
+    if case.given:
+        plans = [(case.split, dict([case.given]))]
+    elif case.split is same_rows and case.first not in (ferns, erratic_linear):
+        plans = [(case.split, {"1 trial": 1, "2 trials": 2})]  # further ones would be the same
     elif index % SLOW_EVERY == 0:
-        trials |= {"2 trials": 2}
+        trials |= {"2 trials": 2, "3 trials": 3}
         trials |= {"10 trials": 10} if case.kind == "time" else {"30 trials": 30}
     elif index % SLOW_EVERY == 1 and case.split is holdouts:
         plans.append((folds, {"5 folds": 5, "3 x 5 folds": 15}))
@@ -71,13 +74,13 @@ def intervals(case, metric, pairs):
     """Return the difference, the first method's score, and each test's interval on them."""
     differences = [first - second for first, second in pairs]
     values = [each.value for each in differences]
-    share = sum(len(s.units) for s in differences) / sum(s.n_train for s in differences)
-    difference = from_rows(differences, case.dependence)
+    share = sum(len(s.units) for s in differences) / (sum(s.n_train for s in differences) or 1)
+    found = difference(differences, case.dependence, METRICS[metric].range)
     own = from_rows([first for first, _ in pairs], case.dependence)
     return (
-        difference.value,
+        found.value,
         own.value,
-        *difference.interval(),
+        *found.interval(),
         *corrected_t(values, share).interval(),
         *from_splits(values, share, case.dependence).interval(),
         *own_interval(own, METRICS[metric].range),
@@ -92,9 +95,9 @@ def truth(values, settings):
 
 def tally(case, found):
     """Turn a cell's samples, each a setting and what `intervals` gave, into its figures."""
-    settings, difference, own, *ends = np.array(found).T
+    settings, gap, own, *ends = np.array(found).T
     settings = settings.astype(int) * (case.kind in ("test file", "time"))
-    true = 0 if case.equal else truth(difference, settings)
+    true = 0 if case.equal else truth(gap, settings)
     rows, corrected, fallback, own_ends = np.reshape(ends, (4, 2, -1))
 
     def misses(interval, value):
@@ -105,7 +108,7 @@ def tally(case, found):
     figures["standard_error"] = np.sqrt(false * (1 - false) / len(found))
     figures["no_interval"] = np.isinf(rows[0]).mean()
     figures["own_coverage"] = 1 - misses(own_ends, truth(own, settings))
-    if has_spread.any() and case.dependence != "same_rows":
+    if has_spread.any() and case.dependence != "same_rows" and case.methods != (saved, saved):
         widths = [np.ptp(each[:, has_spread], axis=0).mean() for each in (rows, corrected)]
         figures["width"] = widths[0] / widths[1]
         figures["false_corrected_t"] = misses(corrected, true)

@@ -65,12 +65,6 @@ class Comparison:
                 "and a difference over those that both have"
             )
             yield Note("trials", label, sentence, "notice")
-        if any(entry.contrast and len(entry.results.trials) == 1 for entry in stored):
-            sentence = (
-                "with one split, a verdict is on the models that were fitted. Another seed could "
-                "give another, so judge methods on several trials"
-            )
-            yield Note("one_split", label, sentence, "notice")
 
     def _on_datasets(self) -> Iterator[Note]:
         """Say which datasets do not count across datasets."""

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, TypeVar
 
 from clfbench.analysis.pairs import Pair, Untested
@@ -50,7 +50,11 @@ class Contrast:
 
     @property
     def interval(self) -> tuple[float, float]:
-        return self.difference.interval(self.level)
+        """The interval on the difference, cut to the differences that the metric allows."""
+        (low, high), (least, most) = self.difference.interval(self.level), self.metric.range
+        if math.isinf(low):
+            return low, high
+        return max(low, least - most), min(high, most - least)
 
     @property
     def is_bounded(self) -> bool:
@@ -75,17 +79,28 @@ class Contrast:
         return better, max(0.0, 1 - above - below), worse
 
     @property
+    def needs_more_splits(self) -> bool:
+        """Whether it is undecided only because one split cannot show the noise of a fit."""
+        found = self.difference
+        if self.verdict != "undecided" or not isinstance(found, Estimate):
+            return False
+        measured = replace(found, error=math.sqrt(found.error**2 - found.assumed_variance))
+        return replace(self, difference=measured).verdict != "undecided"
+
+    @property
     def remedy(self) -> Remedy | None:
         """For an undecided one: what would narrow it until it leaves out 0 or fits the margin."""
         found = self.difference
         if self.verdict != "undecided" or not self.is_bounded or not isinstance(found, Estimate):
             return None
         half_width = max(abs(found.value), self.margin - abs(found.value))
-        needed, least = (half_width / found.quantile(self.level)) ** 2, found.least_error**2
-        trials = (found.error**2 - least) / (needed - least) if needed > least else math.inf
-        if trials <= _MOST_TRIALS_ADDED:
-            return Remedy(trials=trials)
-        return Remedy(rows=found.error**2 / needed if needed else math.inf)
+        for tenths in range(11, 10 * _MOST_TRIALS_ADDED + 1):
+            later = found.with_trials(tenths / 10)
+            if later.error * later.quantile(self.level) < half_width:
+                return Remedy(trials=tenths / 10)
+        needed = (half_width / found.quantile(self.level)) ** 2
+        measured = found.error**2 - found.assumed_variance
+        return Remedy(rows=measured / needed if needed else math.inf)
 
 
 def judge(pairs: Mapping[Key, Pair], margin: float | None) -> dict[Key, Contrast | Untested]:

@@ -28,7 +28,8 @@ def split_scores(results: MethodResults, metric: StoredMetric) -> dict[SplitKey,
         return {}
     found = {}
     for split, value in results.score(metric).values.items():
-        tested, n_train = results.predictions[split], results.trials[split]["n_train"]
+        tested = results.predictions[split]
+        n_train = 0 if results.unfitted == "model" else results.trials[split]["n_train"]
         try:
             found[split] = SplitScore.of(metric.definition, tested.outcome, tested.units, n_train)
             agrees = abs(found[split].value - value) < 1e-6

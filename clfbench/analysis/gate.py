@@ -15,7 +15,7 @@ import numpy as np
 from clfbench.analysis.contrast import Contrast, chosen_test, judge, margin_for
 from clfbench.analysis.estimates import split_scores
 from clfbench.analysis.matching import by_point, matches
-from clfbench.analysis.pairs import OnOneDataset
+from clfbench.analysis.pairs import ONE_SPLIT, OnOneDataset, Untested
 from clfbench.analysis.runs.method_results import MethodResults, on_shared_ids
 from clfbench.analysis.runs.metric import DECIMALS, StoredMetric, stored_metric
 from clfbench.analysis.runs.points import row_label
@@ -177,6 +177,8 @@ class Gate:
             margin = min(margin_for([run], metric, self.choices.margin) or 0 for run in runs)
             for at, found in judge(pairs, margin).items():
                 change = replace(changes[at], pair=None)
+                if isinstance(found, Contrast) and found.needs_more_splits:
+                    found = Untested(ONE_SPLIT)
                 if isinstance(found, Contrast):
                     verdict = found.verdict
                     status: Status = verdict if verdict in ("better", "worse") else "ok"

@@ -10,10 +10,12 @@ from clfbench.analysis.estimates import share_tested, split_scores
 from clfbench.analysis.runs.method_results import MethodResults
 from clfbench.analysis.runs.metric import DECIMALS, SECONDS, StoredMetric
 from clfbench.analysis.stats.estimate import Estimate
-from clfbench.analysis.stats.rows import from_rows
+from clfbench.analysis.stats.rows import difference
 from clfbench.analysis.stats.signed_rank import SignedRank
 from clfbench.analysis.stats.splits import corrected_t, from_splits
 from clfbench.config.verdict import TestName
+
+ONE_SPLIT = "one split cannot show how far another fit would move the scores. Run more trials"
 
 
 @dataclass(frozen=True)
@@ -53,9 +55,12 @@ class OnOneDataset:
             why = f"these splits can only be tested on their rows, and {no_rows}"
             found = from_splits(values, share, dependence)
         else:
-            why = f"too few test rows, groups or instants bear on {self.metric}"
             ours, theirs = split_scores(first, self.metric), split_scores(second, self.metric)
-            found = from_rows([ours[split] - theirs[split] for split in shared], dependence)
+            differences = [ours[split] - theirs[split] for split in shared]
+            why = f"too few test rows, groups or instants bear on {self.metric}"
+            if len(shared) == 1 and math.isinf(self.metric.range[1]):
+                why = ONE_SPLIT
+            found = difference(differences, dependence, self.metric.range)
         return Untested(why) if math.isinf(found.error) and values.any() else found
 
 

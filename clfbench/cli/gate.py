@@ -76,8 +76,8 @@ def _check_against(gate: Gate, old: Sequence[Results]) -> None:
 def _remedy(unjudged: Sequence[Change], against: Path) -> str:
     if any(note.startswith("is not tested") for change in unjudged for note in change.notes):
         return (
-            f"a drop could not be tested. Make {against} again on the same test rows, with its "
-            "predictions, or give --max-drop to judge by the means alone."
+            f"a drop could not be tested. Make {against} again on the same test rows, with several "
+            "trials and its predictions, or give --max-drop to judge by the means alone."
         )
     return (
         f"not every result could be compared. Make {against} again, or narrow the gate with "

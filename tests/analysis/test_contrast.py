@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import stats
 
@@ -13,6 +13,7 @@ from clfbench.analysis.pairs import Estimated
 from clfbench.analysis.runs.metric import StoredMetric
 from clfbench.analysis.stats.estimate import Estimate
 from clfbench.analysis.stats.splits import CORRECTED_T
+from clfbench.components import registry
 from clfbench.report.wording import contrast_text
 
 SHARE, LOSS = StoredMetric("accuracy", is_fraction=True), StoredMetric("loss", lower_is_better=True)
@@ -46,6 +47,7 @@ def test_the_chances_are_students():
     assert judged(0.02, 0.01, metric=LOSS).chances[2] == pytest.approx(stats.t.cdf(1, 50))
 
 
+@settings(derandomize=True, deadline=None)
 @given(
     st.lists(st.tuples(st.floats(-0.03, 0.03), st.floats(1e-5, 0.02)), min_size=1, max_size=6),
     st.sampled_from([0, 0.005, 0.01]),
@@ -72,3 +74,19 @@ def test_a_remedy_is_what_would_just_settle_it():
         assert narrower.verdict == verdict
     assert 2 < judged(0.02, 0.015, least=0.005).remedy.trials < 4
     assert judged(0.1, 0.01).remedy is None
+
+
+def test_too_few_degrees_of_freedom_call_for_trials_unless_the_groups_limit_them():
+    def remedy(most_df):
+        estimate = Estimate(0.05, 0.01, 1, CORRECTED_T, 0.01, most_df)
+        return judge({"m": Estimated(SHARE, estimate)}, 0.01)["m"].remedy
+
+    assert 1 < remedy(most_df=500).trials <= 2
+    assert remedy(most_df=1).trials is None
+
+
+def test_an_interval_stays_within_the_differences_that_the_metric_allows():
+    accuracy = replace(SHARE, definition=registry.metric("accuracy"))
+    low, high = judged(0.4, 0.5, metric=accuracy).interval
+    assert (low, high) == (pytest.approx(0.4 - 0.5 * stats.t.ppf(0.975, 50)), 1)
+    assert not judged(0.4, float("inf"), metric=accuracy).is_bounded

@@ -202,8 +202,8 @@ def test_a_warning_that_voids_a_new_result_goes_with_the_table(cli):
 
 
 def test_a_drop_within_the_margin_passes_unless_the_margin_is_zero(gate):
-    store_answers("old", {"d": {"m": range(100)}}, rows=5000, trials=1)
-    store_answers("new", {"d": {"m": range(120)}}, rows=5000, trials=1)
+    store_answers("old", {"d": {"m": range(100)}}, rows=5000, trials=2)
+    store_answers("new", {"d": {"m": range(120)}}, rows=5000, trials=2)
     assert gate() == (0, ["ok"])
     assert gate("--margin", 0) == (1, ["worse"])
 

@@ -30,7 +30,7 @@ def table(cli):
 
 def test_each_verdict_and_its_words(table):
     wrong = {"base": range(600), "down": range(1200), "up": range(100), "bit": range(585)}
-    store_answers("r", {"d": wrong | {"wild": range(600, 1200)}}, rows=4000, trials=1)
+    store_answers("r", {"d": wrong | {"wild": range(600, 1200)}}, rows=4000, trials=2)
     found = table()
     assert [(row["verdict"], row["decision"]) for row in found["rows"]] == [
         (None, None),
@@ -77,6 +77,23 @@ def test_identical_scores_are_equal_only_if_the_rows_show_it(table, n_rows, diff
     wrong = {"x": range(differing), "y": range(differing, 2 * differing)}
     store_answers("r", {"d": wrong}, rows=n_rows)
     assert table()["rows"][1]["decision"] == decision
+
+
+def test_one_split_decides_a_small_gap_only_between_saved_models(cli, table):
+    wrong = {"d": {"x": range(20), "y": [], "far": range(80)}}
+    store_answers("r", wrong, trials=1)
+    assert [row["decision"] for row in table()["rows"]] == [None, "undecided", "worse"]
+    assert "About 3 trials would settle y" in cli("compare", "r").out
+    store_answers("saved", wrong, trials=1, settings={m: {"model": f"{m}.skops"} for m in "xy"})
+    assert "y beats x" in cli("compare", "saved").out
+
+
+@pytest.mark.parametrize(("lost", "code"), [(1, 0), (15, 2), (60, 1)])
+def test_on_one_split_the_gate_does_not_pass_a_drop_that_the_rows_show(cli, lost, code):
+    store_answers("old", {"d": {"x": []}}, trials=1)
+    store_answers("new", {"d": {"x": range(lost)}}, trials=1)
+    done = cli("compare", "new", "--against", "old")
+    assert (done.code, "several trials" in " ".join(done.err.split())) == (code, code == 2)
 
 
 def test_identical_scores_without_rows_decide_nothing(table):

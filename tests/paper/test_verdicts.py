@@ -28,7 +28,7 @@ def test_a_claim_that_holds_says_on_how_many_datasets(gains, words):
 
 
 def judged(wrong, rows):
-    comparison = compare(line_up([store_answers("r", wrong, rows=rows, trials=1)]), "accuracy")
+    comparison = compare(line_up([store_answers("r", wrong, rows=rows, trials=2)]), "accuracy")
     return lambda *pair: by_accuracy("claim", comparison, [pair])
 
 

@@ -1,7 +1,7 @@
 """A number with its standard error, and the test that gave it."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from scipy import special
 
@@ -17,13 +17,16 @@ class Test:
     name: str
     description: str
 
+    def followed_by(self, sentence: str) -> "Test":
+        return Test(self.name, f"{self.description} {sentence}")
+
 
 @dataclass(frozen=True)
 class Estimate:
     """A score or a difference, whose error follows Student's t with `df` degrees of freedom.
 
     `error` is above 0, and is infinite where the data cannot measure it. `least_error` is what it
-    comes down to after endless trials on the same rows.
+    comes down to after endless trials on the same rows, and `most_df` what `df` goes up to.
     """
 
     value: float
@@ -31,6 +34,8 @@ class Estimate:
     df: float
     test: Test
     least_error: float
+    most_df: float = math.inf
+    assumed_variance: float = 0.0  # the part of error² that stands in for what one split hides
 
     @property
     def p(self) -> float:
@@ -52,6 +57,13 @@ class Estimate:
         else:
             half_width = max(half_width, size)
         return self.value - half_width, self.value + half_width
+
+    def with_trials(self, times: float) -> "Estimate":
+        """Return what so many times the trials would give, if the value stays as it is."""
+        least, measured = self.least_error**2, self.error**2 - self.assumed_variance
+        df = times - 1 if self.assumed_variance else (self.df + 1) * times - 1
+        error = math.sqrt(least + (measured - least) / times)
+        return replace(self, error=error, df=min(df, self.most_df), assumed_variance=0.0)
 
     def chance_above(self, x: float) -> float:
         """Return the chance that the true value is above x, under a flat prior."""

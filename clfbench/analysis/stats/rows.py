@@ -10,14 +10,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
+from scipy import special
 
-from clfbench.analysis.stats.estimate import Estimate, Test
+from clfbench.analysis.stats.estimate import ALPHA, Estimate, Test
 from clfbench.analysis.stats.influence import influence, stakes
 from clfbench.components.metric import Metric
 from clfbench.components.splitter import Dependence
 from clfbench.evaluation.metrics.outcome import Outcome
 
 _BLOCKS = 5  # of time. More would be shorter, and take a passing drift for evidence.
+_ROWS_OF_ONE_FIT = 25  # a seed sways a perceptron about as much as a test on 50 rows would
 _FEWEST_UNITS = 3  # two could be one of each class, which leaves no spread within a class
 
 _INFLUENCE = "Standard errors were estimated from each test row's influence on the metric "
@@ -38,6 +40,10 @@ _TESTS = {
         "that was tested.",
     ),
 }
+_OF_SAVED_MODELS = Test(
+    "row test",
+    _INFLUENCE + "[@bayle2020], summed within any groups. They take the saved models as given.",
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +53,7 @@ class SplitScore:
     value: float
     influence: np.ndarray
     units: np.ndarray  # for each test row: its row number, its group, or its rank in time
-    n_train: int
+    n_train: int  # 0 for a saved model, which is tested as it is
     stakes: np.ndarray  # how far each row's influence would move if it went the other way
     together: float = 1.0  # the correlation of influence among the rows of a unit
 
@@ -64,7 +70,7 @@ class SplitScore:
             self.value - other.value,
             self.influence - other.influence,
             self.units,
-            min(self.n_train, other.n_train),
+            min(self.n_train, other.n_train) or max(self.n_train, other.n_train),
             (self.stakes + other.stakes) / 2,
             (self.together + other.together) / 2,
         )
@@ -147,13 +153,14 @@ class _Visits:
 
 
 def from_rows(splits: Sequence[SplitScore], dependence: Dependence) -> Estimate:
-    """Return the mean of the splits' scores or differences, with its standard error.
+    """Return the mean of the splits' scores, with its standard error.
 
-    The error is infinite where fewer than three units bear on the metric. One split cannot show
-    the noise of a fit, so it leaves out how far other seeds would move the score.
+    The error is infinite where fewer than three units bear on the metric. It holds only as much
+    of the fits' noise as these splits show, so a verdict on two methods takes `difference`.
     """
     values, count = np.array([split.value for split in splits]), len(splits)
-    mean, test = float(values.mean()), _TESTS[dependence]
+    mean, is_fitted = float(values.mean()), _is_fitted(splits)
+    test = _TESTS[dependence] if is_fitted or dependence == "forward" else _OF_SAVED_MODELS
     visits = _Visits.of(splits, mean)
     tested, n_units = visits.between_units()
     if dependence == "forward":
@@ -164,18 +171,72 @@ def from_rows(splits: Sequence[SplitScore], dependence: Dependence) -> Estimate:
     tested *= n_units / (n_units - 1)  # a metric may centre each class, and so use a second mean
     doubt = visits.doubt(sum(split.together for split in splits) / count)
     spread = float(values.var(ddof=1)) if count > 1 else 0.0
-    if dependence == "overlapping":
+    if dependence == "forward" or not is_fitted:
+        trained, fits, least = 0.0, 0.0, tested  # the blocks hold the noise of any fits
+    elif dependence == "overlapping":
         trained, fits, least = _from_training(splits, visits, spread)
-    elif dependence == "same_rows":
+    else:
         changing = visits.changing()
         trained, fits = 0.0, spread / count
         least = tested * (1 - changing) / (1 - changing + changing / count)
-    else:
-        trained, fits, least = 0.0, 0.0, tested  # the blocks hold the noise of the fits
-    variance, df = tested + trained + fits + doubt, max(1.0, n_units - 1)
+    variance = tested + trained + fits + doubt
+    df = most_df = max(1.0, n_units - 1)
     if fits > 1e-9 * variance:
         df = min(df, (count - 1) * (variance / fits) ** 2)  # Satterthwaite's
-    return Estimate(mean, math.sqrt(variance), df, test, math.sqrt(min(least + doubt, variance)))
+    least_error = math.sqrt(min(least + doubt, variance))
+    return Estimate(mean, math.sqrt(variance), df, test, least_error, most_df)
+
+
+def difference(
+    splits: Sequence[SplitScore], dependence: Dependence, bounds: tuple[float, float] = (0, 1)
+) -> Estimate:
+    """Return `from_rows` of two methods' differences, widened for fits that few splits hide.
+
+    `bounds` is the metric's range. Two saved models were not fitted, and need no widening.
+    """
+    found = from_rows(splits, dependence)
+    if not _is_fitted(splits) or math.isinf(found.error):
+        return found
+    if len(splits) == 1:
+        return _of_one_split(found, splits[0], bounds)
+    return _no_surer_than_student(found, [split.value for split in splits])
+
+
+def _of_one_split(found: Estimate, split: SplitScore, bounds: tuple[float, float]) -> Estimate:
+    """Count the split as a few rows at most, since one fit shows nothing of its own noise.
+
+    No such count holds for a metric without bounds, which one unlucky fit can move by any amount.
+    """
+    if math.isinf(bounds[1] - bounds[0]) and (split.value or split.influence.any()):
+        return replace(found, error=math.inf)
+    telling_rows = split.stakes.sum() ** 2 / (split.stakes @ split.stakes)
+    of_rows = np.mean(split.influence**2) / len(split.influence)
+    variance = max(found.error**2, float(of_rows * telling_rows / _ROWS_OF_ONE_FIT))
+    test = found.test.followed_by(
+        f"A single split counted as at most {_ROWS_OF_ONE_FIT} test rows, to allow for the noise "
+        "of one fit."
+    )
+    assumed = variance - found.error**2
+    return replace(found, error=math.sqrt(variance), test=test, assumed_variance=assumed)
+
+
+def _no_surer_than_student(found: Estimate, values: Sequence[float]) -> Estimate:
+    """Lower the degrees of freedom until the 95% interval is as wide as Student's on the values.
+
+    A few fits can agree by chance, and the rows cannot tell.
+    """
+    sentence = "No interval is narrower than Student's t interval on the splits' differences."
+    found = replace(found, test=found.test.followed_by(sentence))
+    plain = float(np.std(values, ddof=1)) / math.sqrt(len(values))
+    half_width = plain * replace(found, df=len(values) - 1).quantile()
+    if half_width <= found.error * found.quantile():
+        return found
+    error = max(found.error, plain)
+    return replace(found, error=error, df=float(special.stdtridf(ALPHA / 2, -half_width / error)))
+
+
+def _is_fitted(splits: Sequence[SplitScore]) -> bool:
+    return any(split.n_train for split in splits)
 
 
 def _from_training(
@@ -183,8 +244,9 @@ def _from_training(
 ) -> tuple[float, float, float]:
     """Return the variance from the training rows, from the fits, and after endless trials.
 
-    A row is taken to sway the score as much by being trained on as it does, lastingly, by being
-    tested. Nearest neighbours come close to that, as two rows are often each other's neighbour.
+    A row is taken to sway the score as much by being trained on as it does by being tested.
+    Nearest neighbours come close to that, as two rows are often each other's neighbour. Further
+    splits average away all but the lasting part of that sway.
     """
     count, n_train = len(splits), sum(split.n_train for split in splits) / len(splits)
     n_test = visits.rows.sum() / count
@@ -194,6 +256,6 @@ def _from_training(
     lasting = per_row * (1 - visits.changing())
     # A metric that centres each class hides a unit's worth of the spread, which tells with few.
     hidden = spread * n_test / n_rows * count / len(visits.unit)
-    trained = lasting * (1 / n_rows + (1 / n_train - 1 / n_rows) / count) + hidden
+    trained = lasting / n_rows * (1 - 1 / count) + per_row / n_train / count + hidden
     explained = count * np.sum((visits.weight * visits.total) ** 2)
     return trained, max(0.0, spread - explained) / count, 2 * lasting / n_rows + hidden

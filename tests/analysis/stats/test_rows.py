@@ -1,13 +1,15 @@
 import math
+from dataclasses import replace
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
+from scipy import stats
 from statsmodels.api import OLS
 from statsmodels.stats.contingency_tables import mcnemar
 
-from clfbench.analysis.stats.rows import SplitScore, from_rows
+from clfbench.analysis.stats.rows import SplitScore, difference, from_rows
 from clfbench.components import registry
 from clfbench.components.metric import UndefinedMetricError
 from clfbench.evaluation.metrics.outcome import Outcome
@@ -117,6 +119,37 @@ def test_the_least_error_foretells_what_many_trials_give():
 def test_a_lead_in_one_spell_of_time_is_not_a_lead_throughout():
     ahead = score(np.ones(1000)) - score(np.arange(1000) >= 150)
     assert from_rows([ahead], "forward").p > 0.05 > from_rows([ahead], "same_rows").p
+
+
+@pytest.mark.parametrize("dependence", DEPENDENCES)
+def test_one_split_of_many_rows_is_as_sure_as_25_of_them(dependence):
+    right = np.random.default_rng(0).random((2, 5000)) < [[0.8], [0.7]]
+    gap, same = score(right[0]) - score(right[1]), score(right[0]) - score(right[0])
+    assert difference([gap], dependence).error == pytest.approx(np.std(1 * right[0] - right[1]) / 5)
+    assert difference([gap], dependence, (0, math.inf)).error == math.inf
+    assert difference([same], dependence, (0, math.inf)).interval()[1] < 0.001
+
+
+def test_saved_models_are_judged_on_the_rows_alone_however_those_are_split():
+    right = np.random.default_rng(0).random((2, 1000)) < [[0.8], [0.7]]
+    folds = [np.arange(start, 1000, 5) for start in range(5)]
+    gaps = [score(right[0, rows], rows) - score(right[1, rows], rows) for rows in folds]
+    saved = [replace(gap, n_train=0) for gap in gaps]
+    paired = stats.ttest_rel(*right * 1.0).confidence_interval()
+    assert difference(saved, "overlapping").interval() == pytest.approx(paired, rel=0.01)
+    assert difference(saved[:1], "overlapping").error < math.inf
+    assert (saved[0] - gaps[0]).n_train == (gaps[0] - saved[0]).n_train == 800
+
+
+@settings(derandomize=True, deadline=None, max_examples=30)
+@given(st.integers(0, 10**6), st.sampled_from(DEPENDENCES), st.integers(2, 6))
+def test_a_difference_has_the_wider_of_the_rows_interval_and_students(seed, dependence, count):
+    random = np.random.default_rng(seed)
+    gaps = holdouts(count, lambda _: random.random(500) < random.uniform(0.6, 0.8))
+    assume(len({gap.value for gap in gaps}) > 1)
+    students = stats.ttest_1samp([gap.value for gap in gaps], 0).confidence_interval()
+    widest = max(from_rows(gaps, dependence).interval()[1], students.high)
+    assert difference(gaps, dependence).interval()[1] == pytest.approx(widest)
 
 
 def test_scores_of_other_rows_cannot_be_paired():

@@ -3,6 +3,9 @@ import math
 import baycomp
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from scipy import stats
 
 from clfbench.analysis.stats.splits import corrected_t, from_splits
 
@@ -15,6 +18,16 @@ def test_the_corrected_t_test_agrees_with_baycomp():
     found = corrected_t(FIRST - SECOND, 1 / 4)
     assert found.chance_above(0.01) == pytest.approx(above)
     assert 1 - found.chance_above(-0.01) == pytest.approx(below)
+
+
+@settings(derandomize=True, deadline=None, max_examples=20)
+@given(st.integers(0, 10**6), st.integers(2, 30), st.floats(0, 1))
+def test_the_correction_shrinks_students_statistic_and_more_trials_add_to_j(seed, count, share):
+    values = np.random.default_rng(seed).normal(0.3, 1, count)
+    found, plain = corrected_t(values, share), stats.ttest_1samp(values, 0)
+    assert found.value / found.error == pytest.approx(plain.statistic / (1 + count * share) ** 0.5)
+    later, variance = found.with_trials(3), values.var(ddof=1) * (1 / (3 * count) + share)
+    assert (later.error**2, later.df) == pytest.approx((variance, 3 * count - 1))
 
 
 @pytest.mark.parametrize("dependence", ["overlapping", "forward"])
