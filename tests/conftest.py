@@ -1,3 +1,4 @@
+import gc
 import os
 import sys
 from dataclasses import dataclass
@@ -13,6 +14,18 @@ settings.register_profile("seeded", derandomize=True, deadline=None, max_example
 settings.load_profile("seeded")
 
 REAL_DATA = Path(os.environ["CLFBENCH_DATA"]).resolve() if os.getenv("CLFBENCH_DATA") else None
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Mark as slow every test that runs a whole command, or reads the real data."""
+    for item in items:
+        if {"cli", "real_data"} & set(item.fixturenames):
+            item.add_marker("slow")
+
+
+def pytest_collection_finish():
+    gc.freeze()  # or each collection of garbage would walk through every imported library
 
 
 @pytest.fixture(autouse=True, scope="session")
