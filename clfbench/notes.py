@@ -16,7 +16,7 @@ class Note:
     sentence: str  # reads on from "SUBJECT: "
     weight: Weight = "detail"
     methods: tuple[str, ...] = ()  # those that it concerns, unless it concerns them all
-    columns: tuple[str, ...] = field(default=(), compare=False)  # where the audit found it
+    columns: tuple[str, ...] = field(default=(), compare=False)  # those that it is about
 
     @property
     def voids(self) -> bool:

@@ -12,7 +12,7 @@ import pandas as pd
 from clfbench.config.dialect import Dialect
 from clfbench.data.cells import fold, quoted, to_number
 from clfbench.data.columns import counts_of, recode
-from clfbench.data.table import detail, doubt
+from clfbench.data.table import detail
 from clfbench.notes import Note
 
 _WHOLE = re.compile(r"([0-9]{1,100})(\.0+)?")
@@ -131,10 +131,9 @@ class Respeller:
         if self.unseen:
             counts = [f"{count:,} in {quoted(name)}" for name, count in self.unseen.most_common()]
             more = f", and more in {len(counts) - 20:,} columns" if len(counts) > 20 else ""
-            notes.append(
-                doubt(
-                    f"{file}: cells with a category that training never saw: "
-                    f"{', '.join(counts[:20])}{more}."
-                )
+            sentence = (
+                f"{file}: cells with a category that training never saw: "
+                f"{', '.join(counts[:20])}{more}."
             )
+            notes.append(Note("unseen", "", sentence, "notice", columns=tuple(self.unseen)))
         return notes

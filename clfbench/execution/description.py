@@ -54,8 +54,9 @@ def describe_dataset(
 
 
 def _is_followed(note: Note, checks: list[Checked]) -> bool:
-    """Say whether it is about misused columns, for each of which every method has a step."""
-    return note.kind == "columns" and all(set(note.columns) <= c.read_as_text for c in checks)
+    """Say whether it is about categories, in columns that every method's steps read as text."""
+    is_about_them = note.kind == "columns" or (note.kind == "unseen" and bool(checks))
+    return is_about_them and all(set(note.columns) <= each.read_as_text for each in checks)
 
 
 def _imbalance_notes(experiment: Experiment, dataset: Dataset) -> Iterator[Note]:

@@ -77,6 +77,16 @@ def test_text_is_advised_only_if_no_step_reads_the_column(steps, advised):
     assert any("under `text`" in note for note in plan.run.datasets["rows"].notes) == advised
 
 
+@pytest.mark.parametrize(("steps", "noted"), [([], True), ([BY_CHARACTER], False)])
+def test_a_test_files_new_texts_are_noted_only_if_they_are_categories(cli, steps, noted):
+    for name, word in (("train", "old"), ("test", "new")):
+        rows = "".join(f"{word}{at % 4},{at % 2}\n" for at in range(20))
+        Path(f"{name}.csv").write_text(f"message,label\n{rows}")
+    dataset = {"path": "train.csv", "test_path": "test.csv"}
+    config = write_config(dataset=dataset, preprocess=steps, classifier=quick("logistic"))
+    assert ("training never saw" in cli("run", config, "--dry-run").err) == noted
+
+
 def test_a_step_is_given_its_column_as_text_after_the_steps_before_it():
     dataset = messages(gappy=np.where(NOISE > 1, np.nan, 5.0))
     steps = [{"name": "sklearn.impute.SimpleImputer", "strategy": "constant"}, BY_CHARACTER]
