@@ -17,7 +17,7 @@ from clfbench.learn.adaptive.selection import CANDIDATES
 from clfbench.learn.auto import contest, learners
 from clfbench.learn.auto.classifier import AutoClassifier
 from clfbench.learn.auto.contest_memory import memory_needed
-from clfbench.learn.auto.views import Columns, fit_views
+from clfbench.learn.auto.views import Columns, fit_encodings
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -74,16 +74,55 @@ def test_gaps_and_many_levels(counts_as_large):
 def test_a_training_row_is_never_encoded_by_its_own_label():
     labels = np.arange(100) % 2
     columns = Columns(np.empty((100, 0)), [pd.Series(np.arange(100).astype(str))])
-    maker, views = fit_views(columns, labels, make_strata(labels, None, None, 0).folds())
-    assert views.filled[:, 0].tolist() == [0.5] * 100
-    assert maker(columns).filled[:2, 0] == pytest.approx([6 / 11, 5 / 11])
+    table = fit_encodings(columns, labels, make_strata(labels, None, None, 0).folds())
+    assert table.views().filled[:, 0].tolist() == [0.5] * 100
+    assert table.maker(columns).filled[:2, 0] == pytest.approx([6 / 11, 5 / 11])
+
+
+def clerks(n_rows, seed):
+    """Each clerk's answer at each desk is fixed, but neither tells anything alone."""
+    answers = np.random.default_rng(0).integers(2, size=(20, 10))
+    clerk, desk, noise = np.random.default_rng(seed).integers([20, 10, 20], size=(n_rows, 3)).T
+    categories = [pd.Series(each.astype(str)) for each in (clerk, desk, noise)]
+    return Columns(np.empty((n_rows, 0)), categories), answers[clerk, desk]
+
+
+def test_only_categories_that_act_together_are_paired():
+    columns, labels = clerks(2000, seed=1)
+    maker = fit_encodings(columns, labels, make_strata(labels, None, None, 0).folds()).maker
+    assert [(pair.first, pair.second) for pair in maker.pairs] == [(0, 1)]
+    new, answers = clerks(300, seed=2)
+    commonest = np.bincount(labels).argmax()
+    assert np.mean((maker(new).trees[:, -1] > 0.5) == (answers == commonest)) > 0.99
+    new.categories[1][:] = "unseen"
+    assert maker(new).trees[:, -1] == pytest.approx(np.mean(labels == commonest))
+
+
+def test_held_out_labels_reach_no_column_that_trees_train_on():
+    columns, labels = clerks(2000, seed=1)
+    inner = make_strata(labels, None, None, 0).folds()
+    table, held_out = fit_encodings(columns, labels, inner), inner[0].held_out
+    hidden, shown = table.views(secret=held_out).trees, table.views().trees
+    table.targets[held_out] ^= True
+    assert (table.views(secret=held_out).trees == hidden).all()
+    assert (table.views().trees != shown).any()
+
+
+def test_trees_get_the_difference_of_columns_that_are_alike():
+    random = np.random.default_rng(0)
+    size, other, margin = random.lognormal(size=(3, 200))
+    numbers = np.column_stack([size, other, size * (1 + margin / 100), size > 1])
+    maker = fit_encodings(Columns(numbers, []), np.arange(200) % 2, []).maker
+    assert maker.alike == [(0, 2)]
+    new = np.array([[3, 0, 1, 0], [0, 0, 0, 0], [np.nan, 0, 1, 0], [1e308, 0, -1e308, 0]])
+    np.testing.assert_array_equal(maker(Columns(new, [])).trees[:, -1], [0.5, 0, np.nan, 1])
 
 
 def test_the_weight_goes_to_the_family_that_suits(counts_as_large):
     X = np.random.default_rng(0).normal(size=(700, 6))
     boxes = AutoClassifier().fit(X, (X[:, 0] > 0.5) | (X[:, 1] < -0.5))
     assert boxes.family_weights_["boosting"] + boxes.family_weights_["forest"] > 0.9
-    assert all(len(bag.models) == min(5, np.ceil(10 * bag.weight)) for bag in boxes.bags_)
+    assert all(len(bag.models) == min(5, np.ceil(25 * bag.weight)) for bag in boxes.bags_)
     ball = AutoClassifier().fit(X, (X**2).sum(axis=1) > 5.3)
     assert ball.family_weights_["kernel"] > 0.7
     assert sum(ball.family_weights_.values()) == pytest.approx(1)
@@ -94,12 +133,12 @@ def test_the_weight_goes_to_the_family_that_suits(counts_as_large):
 def test_boosters_take_codes_as_categories_and_rare_levels_share_one():
     names = pd.Series(np.repeat(np.arange(300), np.arange(300, 0, -1) // 100 + 1).astype(str))
     labels = np.arange(len(names)) % 2
-    _, views = fit_views(Columns(labels[:, None] / 2, [names]), labels, [])
+    views = fit_encodings(Columns(labels[:, None] / 2, [names]), labels, []).views()
     assert views.is_code.tolist() == [False, True, False]
     assert np.unique(views.trees[:, 1]).tolist() == list(range(255))
     table = learners.LearnerInput(views.trees, labels, views.is_code)
     fold = folds.InnerFold(np.arange(40), np.arange(40, 50))
-    assert learners.BOOSTERS[0].fit(table, fold, 1, 0).is_categorical_.tolist() == [0, 1, 0]
+    assert learners.DEEP_BOOSTERS[0].fit(table, fold, 1, 0).is_categorical_.tolist() == [0, 1, 0]
 
 
 @pytest.mark.parametrize(
@@ -108,10 +147,11 @@ def test_boosters_take_codes_as_categories_and_rare_levels_share_one():
      ((0.3, 0.5), 0.5, 2), ((0.3, 0.3, 0.4), 0.5, None)],
 )  # fmt: skip
 def test_a_deeper_booster_is_tried_while_depth_pays(weights, last_brier, expected):
-    pairs = zip(learners.BOOSTERS, weights, strict=False)
+    boosters = [learners.SMOOTH_BOOSTERS[0], *learners.DEEP_BOOSTERS]
+    pairs = zip(boosters, weights, strict=False)
     tried = [contest.Contender(booster, weight=weight, brier=1) for booster, weight in pairs]
     tried[-1].brier = last_brier
-    assert contest._deeper_booster(tried) is (expected and learners.BOOSTERS[expected])
+    assert contest._deeper_booster(tried) is (expected and boosters[expected])
 
 
 def test_probabilities_are_close_to_the_true_ones():
@@ -189,10 +229,12 @@ def test_a_run_stores_the_weights_and_a_saved_model_needs_no_trust(quick, cli, t
     assert cli("predict", tmp_path / "m.skops", tmp_path / "t.csv").code == 0
 
 
-def test_a_saved_model_holds_only_these_classes_of_ours(quick, monkeypatch):
+def test_a_saved_model_holds_only_these_classes_of_ours(counts_as_large, monkeypatch):
     """Saved files name them, so none may be moved or renamed without a migration."""
     monkeypatch.setattr(contest, "stack", lambda shares, *_: np.full(len(shares), 1 / len(shares)))
-    X, y = shops(100, seed=0)
+    monkeypatch.setattr(contest, "_TREES_TO_DEEPEN", (0, 1))
+    columns, y = clerks(600, seed=1)
+    X = pd.concat(columns.categories, axis=1)
     model = AutoClassifier().fit(X, y)
     saved = skops.io.dumps(model)
     types = skops.io.get_untrusted_types(data=saved)
@@ -206,6 +248,7 @@ def test_a_saved_model_holds_only_these_classes_of_ours(quick, monkeypatch):
         "auto.classifier.AutoClassifier",
         "auto.classifier.Bag",
         "auto.learners.LinearModel",
+        "auto.shares.CategoryPair",
         "auto.views.Category",
         "auto.views.ViewMaker",
         "kernels.distances.Distance",
@@ -213,5 +256,6 @@ def test_a_saved_model_holds_only_these_classes_of_ours(quick, monkeypatch):
         "trees.arrays.Trees",
         "trees.ensembles.BoostedTrees",
         "trees.ensembles.Forest",
+        "trees.symmetric.SymmetricTrees",
     }
     assert (skops.io.loads(saved, trusted=types).predict_proba(X) == model.predict_proba(X)).all()

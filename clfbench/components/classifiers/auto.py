@@ -29,4 +29,9 @@ class Auto(Classifier):
         return {"family_weights": {name: round(weight, 4) for name, weight in weights.items()}}
 
     def warm_up(self) -> None:
+        import numpy as np
+
+        from clfbench.learn.auto.symmetric_booster import SymmetricBooster
+
         AdaptiveKernel(self.name).warm_up()
+        SymmetricBooster(depth=1, learning_rate=1, max_iter=1).fit(np.eye(2), np.arange(2))

@@ -60,16 +60,19 @@ def with_absent_classes(
     return widened
 
 
-def stack(held_out: np.ndarray, labels: np.ndarray, most: int) -> np.ndarray:
+def stack(
+    held_out: np.ndarray, labels: np.ndarray, most: int, caution: np.ndarray | float = 1.0
+) -> np.ndarray:
     """Return weights ≥ 0 that sum to 1, for probabilities of shape (machines, rows, classes).
 
     They minimise the average's Brier score, in units of the best machine's, plus
-    20 Σw² / rows: with few rows to judge by, the weight is spread. At most `most` are above 0.
+    20 Σ caution × w² / rows: with few rows to judge by, the weight is spread. At most `most` are
+    above 0.
     """
     errors = (held_out - np.eye(held_out.shape[2])[labels]).reshape(len(held_out), -1)
     products = errors @ errors.T
     products /= products.diagonal().min() + 1e-9
-    products += _EVENNESS / len(labels) * np.eye(len(products))
+    products += caution * _EVENNESS / len(labels) * np.eye(len(products))
     weights = _on_simplex(products)
     kept = np.argsort(-weights, kind="stable")[:most]
     kept = kept[weights[kept] >= _LEAST_WEIGHT]

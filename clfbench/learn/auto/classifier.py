@@ -25,7 +25,7 @@ from clfbench.learn.auto.contest import (
 )
 from clfbench.learn.auto.learners import FAMILIES, KERNEL, Learner, as_arrays, log_outputs
 from clfbench.learn.auto.parameters import AutoParameters
-from clfbench.learn.auto.views import Columns, fit_views
+from clfbench.learn.auto.views import Columns, fit_encodings
 from clfbench.learn.parameters import check_parameters
 from clfbench.learn.validation import encode_classes
 
@@ -42,9 +42,12 @@ class Bag:
     floor: float
     sharpness: float  # the inverse temperature
     weight: float
+    n_columns: int | None = None  # the models take only the first of them; None for all
 
     def __call__(self, X: np.ndarray) -> np.ndarray:
-        mean = np.mean([model.predict_proba(X) for model in self.models], axis=0)
+        mean = np.mean(
+            [model.predict_proba(X[:, : self.n_columns]) for model in self.models], axis=0
+        )
         return probabilities(log_outputs(mean, self.floor), self.sharpness, pairwise=False)
 
 
@@ -103,17 +106,18 @@ class AutoClassifier(AutoParameters, ClassifierMixin, BaseEstimator):
         strata = make_strata(labels, groups, times, self.random_state)
         seed = int(check_random_state(self.random_state).randint(2**30))
 
-        self.view_maker_, views = fit_views(columns, labels, strata.folds(least_past=0))
-        scales = fit_scales(views.filled)
-        rows = ScaledRows({name: scale(views.filled) for name, scale in scales.items()}, strata)
-        contest = Contest(rows, views, seed)
+        table = fit_encodings(columns, labels, strata.folds(least_past=0))
+        self.view_maker_, filled = table.maker, table.views().filled
+        scales = fit_scales(filled)
+        rows = ScaledRows({name: scale(filled) for name, scale in scales.items()}, strata)
+        contest = Contest(rows, table, seed)
         winners, self.sharpness_ = contest.run()
 
         sample = strata.sample(np.arange(len(labels)), KERNEL_ROWS)
         self.members_, used = fit_members(
             chosen_candidates(winners), rows[sample], scales, LANDMARKS, contest.maps
         )
-        self.support_rows_ = views.filled[sample[used]]
+        self.support_rows_ = filled[sample[used]]
         self.linear_scale_ = scales["standard"]
         self.bags_ = [_bag(e.method, e, contest) for e in winners if isinstance(e.method, Learner)]
         self.family_weights_ = dict.fromkeys(FAMILIES, 0.0)
@@ -156,10 +160,10 @@ class AutoClassifier(AutoParameters, ClassifierMixin, BaseEstimator):
 
 
 def _bag(learner: Learner, winner: Contender, contest: Contest) -> Bag:
-    models = winner.models
+    models, table = winner.models, contest.input_of(learner, contest.table.views())
     if not models or contest.rows.strata.times is not None:  # no fold trained on the latest rows
         latest = models[0] if models else None
-        models = [learner.refit(contest.view(learner), latest, contest.seed)]
+        models = [learner.refit(table, latest, contest.seed)]
     return Bag(
         learner.family,
         [as_arrays(learner.family, model) for model in models],
@@ -167,4 +171,5 @@ def _bag(learner: Learner, winner: Contender, contest: Contest) -> Bag:
         learner.floor,
         winner.inverse_temperature,
         winner.weight,
+        table.X.shape[1],
     )

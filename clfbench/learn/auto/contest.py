@@ -20,14 +20,15 @@ from clfbench.learn.adaptive.selection import (
 )
 from clfbench.learn.adaptive.stacking import calibrate, stack, with_absent_classes
 from clfbench.learn.auto.learners import (
-    BOOSTERS,
+    DEEP_BOOSTERS,
     FOREST,
     LINEAR,
+    SMOOTH_BOOSTERS,
     Learner,
     LearnerInput,
     log_outputs,
 )
-from clfbench.learn.auto.views import Views
+from clfbench.learn.auto.views import TrainingTable, Views
 from clfbench.learn.folds import InnerFold
 
 LANDMARKS = 1_000
@@ -36,11 +37,11 @@ KERNEL_FINALISTS = 3
 MOST_HELD_OUT = 20_000  # rows of one fold
 SCREEN_ROWS = (1_000, 2_000)  # to train on, and to hold out
 _ENOUGH_TO_WEIGH = 1_500  # held-out rows, on large tables
-_ENOUGH_TO_DROP = 200
 _LEAST_FINALIST = 0.05  # of the weight on the sample
+_KERNEL_CAUTION = 5.0  # they are many and alike, so an even spread would favour them
 _CLEAR_GAIN = 0.98  # one Brier score over another
-_TREES_TO_DEEPEN = (0.25, 0.75)  # the weight that trees need for the second and third booster
-_WEIGHT_A_MODEL = 0.1  # a bag grows while each of its models has more than this
+_TREES_TO_DEEPEN = (0.25, 0.75)  # the weight that trees need for each of the deep boosters
+_WEIGHT_A_MODEL = 0.04  # a bag grows while each of its models has more than this
 
 
 @dataclass(eq=False)
@@ -58,14 +59,16 @@ class Contender:
 @dataclass(eq=False)
 class Contest:
     rows: ScaledRows
-    views: Views
+    table: TrainingTable
     seed: int
     maps: Maps = field(default_factory=dict)  # those that the final machines may reuse
 
-    def view(self, learner: Learner) -> LearnerInput:
-        if learner.takes_missing:
-            return LearnerInput(self.views.trees, self.rows.labels, self.views.is_code)
-        return LearnerInput(self.rows.scaled["standard"], self.rows.labels)
+    def input_of(self, learner: Learner, views: Views) -> LearnerInput:
+        if not learner.takes_missing:
+            return LearnerInput(self.rows.scaled["standard"], self.rows.labels)
+        left_out = 0 if learner.takes_differences else len(self.table.maker.alike)
+        width = len(views.is_code) - left_out
+        return LearnerInput(views.trees[:, :width], self.rows.labels, views.is_code[:width])
 
     def run(self) -> tuple[list[Contender], float]:
         """Return the contenders that earn a weight, and their average's inverse temperature."""
@@ -75,30 +78,15 @@ class Contest:
         ]
         if not folds:  # nothing to judge by, as when each class has one row
             return [Contender(learner, weight=0.5) for learner in (FOREST, LINEAR)], 1.0
-        contenders = [
-            *map(Contender, CANDIDATES),
-            *map(Contender, (BOOSTERS[0], FOREST, LINEAR)),
-        ]
-        large = len(strata.labels) > SAMPLE_ROWS
-        if large:
+        methods: list[Candidate | Learner] = [*CANDIDATES, *SMOOTH_BOOSTERS, FOREST, LINEAR]
+        contenders = [Contender(method) for method in methods]
+        if len(strata.labels) > SAMPLE_ROWS:
             contenders = self._screen(contenders, strata.screening_fold(folds, *SCREEN_ROWS))
-
-        self._fit_fold(contenders, folds, 0, self.maps if large else {})
-        if large:
-            self._weigh(contenders, folds[:1])
-            while booster := _deeper_booster(contenders):
-                contenders.append(Contender(booster))
-                self._fit_fold(contenders[-1:], folds, 0, {})
-                self._weigh(contenders, folds[:1])
-            contenders = [each for each in contenders if each.weight]
-        elif len(folds[0].held_out) >= _ENOUGH_TO_DROP:
-            self._weigh(contenders, folds[:1])
-            hopeful = _hopeful_learners(contenders)
-            contenders = _kernels(contenders) + hopeful
-
-        shared = len(folds)
-        if large:
-            shared = min(shared, ceil(_ENOUGH_TO_WEIGH / len(folds[0].held_out)))
+            contenders = self._first_fold(contenders, folds)
+            shared = min(len(folds), ceil(_ENOUGH_TO_WEIGH / len(folds[0].held_out)))
+        else:
+            self._fit_fold(contenders, folds, 0, {})
+            shared = len(folds)
         for place in range(1, shared):
             self._fit_fold(contenders, folds, place, {})
         inverse_temperature = self._weigh(contenders, folds[:shared])
@@ -118,6 +106,17 @@ class Contest:
         methods = [each.method for each in finalists + _hopeful_learners(contenders)]
         return [Contender(method) for method in methods or [best[0].method]]
 
+    def _first_fold(self, contenders: list[Contender], folds: list[InnerFold]) -> list[Contender]:
+        """Fit a large table's first fold, with deep boosters if trees pay. Return who goes on."""
+        self._fit_fold(contenders, folds, 0, self.maps)
+        self._weigh(contenders, folds[:1])
+        while booster := _deeper_booster(contenders):
+            contenders.append(Contender(booster))
+            self._fit_fold(contenders[-1:], folds, 0, {})
+            self._weigh(contenders, folds[:1])
+        weighted = [each for each in _kernels(contenders) if each.weight]
+        return weighted + _hopeful_learners(contenders)
+
     def _fit_fold(
         self,
         contenders: list[Contender],
@@ -133,9 +132,10 @@ class Contest:
             outputs = held_out_outputs(candidates, self.rows, sampled, LANDMARKS, maps)
             for each, values in zip(_kernels(contenders), outputs, strict=True):
                 each.outputs.append(values)
+        views = self.table.views(secret=fold.held_out)
         for each in contenders:
             if isinstance(learner := each.method, Learner):
-                table = self.view(learner)
+                table = self.input_of(learner, views)
                 model = learner.fit(table, fold, n_bags or len(folds), self.seed + place)
                 values = log_outputs(model.predict_proba(table.X[fold.held_out]), learner.floor)
                 values = with_absent_classes(values, model.classes_, labels.max() + 1, False)
@@ -154,7 +154,8 @@ class Contest:
                 np.concatenate(each.outputs), labels, pairwise
             )
             each.brier = ((shares - np.eye(n_classes)[labels]) ** 2).sum(axis=1).mean()
-        weights = stack(predicted, labels, len(contenders))
+        is_kernel = [isinstance(each.method, Candidate) for each in contenders]
+        weights = stack(predicted, labels, len(contenders), np.where(is_kernel, _KERNEL_CAUTION, 1))
         for each, weight in zip(contenders, weights, strict=True):
             each.weight = float(weight)
         return calibrate(log_outputs(np.tensordot(weights, predicted, 1), 1e-12), labels, False)[0]
@@ -179,13 +180,14 @@ def _learners(contenders: list[Contender]) -> list[Contender]:
 def _deeper_booster(contenders: list[Contender]) -> Learner | None:
     """Return the booster to try next, if any. Each costs more, so it needs more promise."""
     by_method = {each.method: each for each in contenders}
-    trees = sum(each.weight for each in contenders if each.method in (*BOOSTERS, FOREST))
-    shallow, deep, deepest = BOOSTERS
+    trees = sum(each.weight for each in _learners(contenders) if each.method != LINEAR)
+    deep, deepest = DEEP_BOOSTERS
     if deep not in by_method:
         return deep if trees >= _TREES_TO_DEEPEN[0] else None
     if deepest in by_method or trees < _TREES_TO_DEEPEN[1]:
         return None
-    bar = _CLEAR_GAIN * by_method[shallow].brier if shallow in by_method else np.inf
+    smooth = [each.brier for each in contenders if each.method in SMOOTH_BOOSTERS]
+    bar = _CLEAR_GAIN * min(smooth, default=np.inf)
     return deepest if by_method[deep].weight and by_method[deep].brier < bar else None
 
 

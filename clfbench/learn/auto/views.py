@@ -4,23 +4,30 @@
     trees     as it is, NaN too    its rank by frequency, and class shares beyond 16 levels
     filled    NaN gets the median  one-hot up to 16 levels, and class shares beyond
 
-The boosters take a rank as a category, and the forest as a number.
-A level's class shares (target encoding) are those of its training rows, shrunk towards the overall
-ones. A training row's own come from other folds, so they never hold its label.
+The boosters take a rank as a category, and the forest as a number. Trees also get the class shares
+of pairs of categories, and, last, the differences of columns that are alike.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from clfbench.learn.auto.differences import alike_columns, differences
+from clfbench.learn.auto.shares import (
+    FEW_LEVELS,
+    PAIR_SHARES,
+    CategoryPair,
+    fit_pairs,
+    level_shares,
+    row_shares,
+)
 from clfbench.learn.folds import InnerFold
 
-MOST_ONE_HOT = 16
 MOST_SHARES = 10  # columns for one category; they are the commonest classes'
 _LAST_CODE = 254  # a booster takes 255 categories, so the rarer levels share this one
-_PRIOR_ROWS = 10
 
 
 class Columns(NamedTuple):
@@ -53,15 +60,22 @@ class ViewMaker:
     categories: list[Category]
     most_plain_codes: int
     last_code: float
+    pairs: Sequence[CategoryPair] = ()  # a saved model may lack these two
+    alike: Sequence[tuple[int, int]] = ()
 
     def __call__(self, columns: Columns) -> Views:
-        pairs = list(zip(self.categories, columns.categories, strict=True))
-        codes = [category.codes(column) for category, column in pairs]
+        given = zip(self.categories, columns.categories, strict=True)
+        codes = [category.codes(column) for category, column in given]
         shares = [each.shares[own] for each, own in zip(self.categories, codes, strict=True)]
-        return self.assemble(columns.numbers, codes, shares)
+        pair_shares = [pair.shares[pair.codes(codes)] for pair in self.pairs]
+        return self.assemble(columns.numbers, codes, shares, pair_shares)
 
     def assemble(
-        self, numbers: np.ndarray, codes: list[np.ndarray], shares: list[np.ndarray]
+        self,
+        numbers: np.ndarray,
+        codes: list[np.ndarray],
+        shares: list[np.ndarray],
+        pair_shares: list[np.ndarray],
     ) -> Views:
         largest = float(np.finfo(np.float32).max)  # a forest works in float32
         trees = [np.clip(numbers, -largest, largest)]
@@ -74,42 +88,55 @@ class ViewMaker:
             trees.append(np.where(own < 0, np.nan, np.minimum(own, self.last_code))[:, None])
             if count > self.most_plain_codes:
                 trees.append(encoded)
-            filled.append(encoded if count > MOST_ONE_HOT else own[:, None] == np.arange(count))
-        for_trees = np.hstack(trees)
+            filled.append(encoded if count > FEW_LEVELS else own[:, None] == np.arange(count))
+        for_trees = np.hstack([*trees, *pair_shares, differences(trees[0], self.alike)])
         is_code = np.isin(np.arange(for_trees.shape[1]), places)
         return Views(for_trees, np.hstack(filled, dtype=float), is_code)
 
 
-def fit_views(
-    columns: Columns, labels: np.ndarray, folds: list[InnerFold]
-) -> tuple[ViewMaker, Views]:
-    """Fit the encodings. Return the encoder of new rows, and the training rows' own views."""
+@dataclass(eq=False)
+class TrainingTable:
+    """The training rows, ready to be encoded so that no row's shares hold its own label."""
+
+    maker: ViewMaker
+    numbers: np.ndarray
+    codes: list[np.ndarray]
+    targets: np.ndarray
+    folds: list[InnerFold]
+
+    def views(self, secret: np.ndarray | None = None) -> Views:
+        """Encode the rows. The labels of the rows `secret` go into no level's shares.
+
+        Deep trees could read a held-out row's label from the shares of the rows that they train on.
+        """
+        folds = self.folds
+        if secret is not None:
+            folds = [f._replace(train=f.train[~np.isin(f.train, secret)]) for f in folds]
+            folds = [fold for fold in folds if len(fold.train)]
+        shares = [row_shares(own, self.targets, folds) for own in self.codes]
+        pair_shares = [
+            row_shares(pair.codes(self.codes), self.targets[:, :PAIR_SHARES], folds)
+            for pair in self.maker.pairs
+        ]
+        return self.maker.assemble(self.numbers, self.codes, shares, pair_shares)
+
+
+def fit_encodings(columns: Columns, labels: np.ndarray, folds: list[InnerFold]) -> TrainingTable:
     missing = np.isnan(columns.numbers)
     medians = np.nanmedian(np.where(missing.all(axis=0), 0, columns.numbers), axis=0)
     commonest = np.argsort(-np.bincount(labels), kind="stable")
     targets = labels[:, None] == commonest[: 1 if len(commonest) == 2 else MOST_SHARES]
-    categories, codes, shares = [], [], []
+    categories, codes = [], []
     for column in columns.categories:
         found, values = pd.factorize(column)
         counts = np.bincount(found % (len(values) + 1))
         names = [*values.tolist(), None]
         levels = [names[place] for place in np.argsort(-counts, kind="stable")]
         category = Category(levels, np.empty(0))
-        own = category.codes(column)
-        category.shares = _shares(own, targets, len(levels))
-        encoded = np.tile(category.shares[-1], (len(labels), 1))
-        for train, held_out in folds:
-            encoded[held_out] = _shares(own[train], targets[train], len(levels))[own[held_out]]
+        codes.append(category.codes(column))
+        category.shares = level_shares(codes[-1], targets, len(levels))
         categories.append(category)
-        codes.append(own)
-        shares.append(encoded)
-    maker = ViewMaker(
-        medians, np.flatnonzero(missing.any(axis=0)), categories, MOST_ONE_HOT, _LAST_CODE
-    )
-    return maker, maker.assemble(columns.numbers, codes, shares)
-
-
-def _shares(codes: np.ndarray, targets: np.ndarray, n_levels: int) -> np.ndarray:
-    sums = np.column_stack([np.bincount(codes, target, n_levels + 1) for target in targets.T])
-    counts = np.bincount(codes, minlength=n_levels + 1)[:, None]
-    return (sums + _PRIOR_ROWS * targets.mean(axis=0)) / (counts + _PRIOR_ROWS)
+    marked = np.flatnonzero(missing.any(axis=0))
+    pairs, alike = fit_pairs(codes, targets, folds), alike_columns(columns.numbers)
+    maker = ViewMaker(medians, marked, categories, FEW_LEVELS, _LAST_CODE, pairs, alike)
+    return TrainingTable(maker, columns.numbers, codes, targets, folds)
