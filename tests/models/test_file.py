@@ -31,7 +31,7 @@ def altered(member, change, original=SVM):
     "path", sorted(SAMPLES.glob("format-*/*.skops")), ids=lambda p: f"{p.parent.name}-{p.stem}"
 )
 def test_a_model_of_every_released_format_still_gives_its_predictions(cli, path):
-    rows = SAMPLES / ("dated.csv" if path.stem == "dated" else "rows.csv")
+    rows = SAMPLES / (f"{path.stem}.csv" if path.stem in ("dated", "paired") else "rows.csv")
     done = cli("predict", path, rows, "--scores")
     assert done.code == 0, done.err
     found = pd.read_csv(io.StringIO(done.out))

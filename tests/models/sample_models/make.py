@@ -25,7 +25,8 @@ def clfbench(*arguments):
 
 if __name__ == "__main__":
     os.chdir(HERE)
-    for config, rows in {"methods.yaml": "rows.csv", "dated.yaml": "dated.csv"}.items():
+    tables = {"methods.yaml": "rows.csv", "dated.yaml": "dated.csv", "paired.yaml": "paired.csv"}
+    for config, rows in tables.items():
         for method in yaml.safe_load(Path(config).read_text())["methods"]:
             stem = f"format-{FORMAT_VERSION}/{method}"
             if method in (sys.argv[1:] or [method]) and not Path(f"{stem}.skops").exists():
