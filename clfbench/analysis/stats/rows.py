@@ -255,7 +255,10 @@ def _from_training(
     per_row = visits.total @ visits.total / visits.rows.sum()
     lasting = per_row * (1 - visits.changing())
     # A metric that centres each class hides a unit's worth of the spread, which tells with few.
-    hidden = spread * n_test / n_rows * count / len(visits.unit)
-    trained = lasting / n_rows * (1 - 1 / count) + per_row / n_train / count + hidden
-    explained = count * np.sum((visits.weight * visits.total) ** 2)
-    return trained, max(0.0, spread - explained) / count, 2 * lasting / n_rows + hidden
+    unseen = spread * n_test / n_rows * count / len(visits.unit)
+    trained = lasting / n_rows * (1 - 1 / count) + per_row / n_train / count
+    excess = max(0.0, spread - count * np.sum((visits.weight * visits.total) ** 2))
+    if visits.rows.max() > 1:
+        # Groups sway each other more than rows do, and a few of them can make the excess too.
+        unseen += trained / 2 + excess * n_test / n_train
+    return trained + unseen, excess / count, 2 * lasting / n_rows + unseen

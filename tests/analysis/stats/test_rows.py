@@ -92,6 +92,14 @@ def test_folds_of_one_group_each_are_judged_by_their_spread():
     assert plain < from_rows(folds, "overlapping").error < 2 * plain
 
 
+def test_training_on_groups_leaves_more_doubt_than_training_on_as_many_rows():
+    right, folds = np.arange(200) % 10 < 7, np.split(np.arange(200), 5)
+    rows = from_rows([score(right[at], at) for at in folds], "overlapping")
+    thrice = [at.repeat(3) for at in folds]
+    groups = from_rows([score(right[at], at) for at in thrice], "overlapping")
+    assert 1.1 < groups.error / rows.error < 1.15
+
+
 def test_repeating_a_test_file_adds_no_evidence():
     split = score(np.arange(100) % 3)
     once, often = (from_rows([split] * count, "same_rows") for count in (1, 30))
