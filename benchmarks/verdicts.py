@@ -6,7 +6,8 @@ A cell is one case of verdict_cases.py, one design of splits and one metric. `fa
 samples whose 95% interval misses the true difference, which between equal methods is a false
 `better` or `worse`. Where symmetry does not give the truth, it is the mean of the other samples of
 the same setting: the same training file, or the same course of a lasting drift. The real tables
-need CLFBENCH_DATA or a download. `--share` runs that share of the samples.
+need CLFBENCH_DATA or a download. `--share` runs that share of the samples. All of them take over
+half an hour. A sample that gets no interval counts in `no_interval`, and is not false.
 """
 
 import argparse
