@@ -29,6 +29,7 @@ def examples(language):
     ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("code", examples("python"))
 def test_python_examples_run(code):
     exec(code, {})
@@ -40,6 +41,7 @@ def test_config_examples_are_valid(code):
     assert load_config("example.yaml").name == "example"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", [name for name in clfbench.__all__ if name[0].isupper()])
 def test_each_public_estimator_has_an_example_that_runs(name):
     runner = doctest.DocTestRunner()

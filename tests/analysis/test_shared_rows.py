@@ -25,6 +25,7 @@ def share(first, second):
     return share_most_rows(*map(row_sketch, datasets))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("size", [40, 4000])
 def test_the_sketches_tell_whether_most_rows_are_shared(size):
     rows, tenth = table(2 * size), size // 10

@@ -298,6 +298,7 @@ def test_a_suite_fits_eighty_columns_in_one_block(cli):
         assert re.findall(r"\d+\.\d", line)[:6] == [f"{100 * v.mean():.1f}" for v in row.values()]
 
 
+@pytest.mark.slow
 def test_it_imports_nothing_slow():
     fixed_split("accuracy", SEEDED)
     command = [sys.executable, "-X", "importtime", "-m", "clfbench", "compare", "r"]

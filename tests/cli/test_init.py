@@ -95,6 +95,7 @@ AWKWARD = st.sampled_from(["no", "null", "1e3", "0x1F", "a: b", "# c", "*d", "[e
 TEXTS = AWKWARD | st.text(st.characters(codec="utf-8", exclude_characters='\0"\r'), max_size=8)
 
 
+@pytest.mark.slow
 @settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(
     st.lists(

@@ -69,6 +69,7 @@ def test_programs_get_the_first_metrics_table_first(capsys):
     assert [table["metric"] for table in tables] == ["accuracy", "f1"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("format", OutputFormat)
 @pytest.mark.parametrize("datasets", ["d", "de"])
 def test_verbose_shows_the_candidates_and_the_threshold(capsys, format, datasets):

@@ -16,6 +16,7 @@ def fitted(draw, config, *arguments):
     return draw(experiment, load_dataset(experiment.datasets[0]), experiment.methods, *arguments)
 
 
+@pytest.mark.slow
 def test_the_regions_are_those_of_the_known_line():
     plane = fitted(decision_regions, "toy", None)
     x, y = np.meshgrid(plane.xs, plane.ys)
@@ -24,6 +25,7 @@ def test_the_regions_are_those_of_the_known_line():
     assert np.array_equal(plane.regions[0].predicted[clear], (margin > 0)[clear])
 
 
+@pytest.mark.slow
 def test_a_kernel_solves_xor_and_a_line_does_not():
     line, *kernels = fitted(decision_regions, "xor", None).regions
     assert line.accuracy < 0.8

@@ -22,6 +22,7 @@ def test_a_run_is_of_its_shipped_config(name):
     assert stored.resolved() == load_experiment(f"uci/{name}").resolved()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", [*SHIPPED, "xrfm"])
 def test_every_method_finished_on_the_same_splits(name):
     results = load_results(SUITE / name)

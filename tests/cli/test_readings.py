@@ -136,6 +136,7 @@ def test_codes_match_across_files_in_run_and_predict(cli, fit, predict):
 SPELLINGS = [["1", "1.0", "1,0"], ["True", "TRUE"], ["2.5", "2.50", "2,5"], ["Lyon", " lyon"]]
 
 
+@pytest.mark.slow
 @settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(st.tuples(*(st.tuples(*[st.sampled_from(same)] * 2) for same in SPELLINGS)))
 def test_a_test_files_categories_and_labels_take_the_training_files_spelling(pairs):

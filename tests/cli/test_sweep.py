@@ -62,6 +62,7 @@ def test_every_point_is_the_run_that_set_gives(cli):
     assert cli("compare", "results/c/C=10,label_noise=0.2", "--against", "one").code == 0
 
 
+@pytest.mark.slow
 def test_an_untouched_method_is_computed_once_and_a_wider_sweep_adds_only_its_work(computed):
     run_experiment(BASE | {"protocol": {"trials": 1}}, out="out", jobs=1)
     results = run({C: [0.01, 1, 10]})
@@ -274,6 +275,7 @@ def test_commands_that_take_one_point_do_not_ignore_the_sweep(cli):
     assert cli("inspect", config, "--set", "sweep.dataset=[iris, wine]").code == 2
 
 
+@pytest.mark.slow
 def test_curves_show_the_stored_means_in_the_order_of_the_values():
     trials = run({C: [10, 0.1, 1]}).trials.query("method == 'svm'")
     [panel] = sweep_figure(*comparisons_of([Path("out")])).drawing.axes
@@ -282,6 +284,7 @@ def test_curves_show_the_stored_means_in_the_order_of_the_values():
     assert y == pytest.approx(100 * trials.groupby(C)["accuracy"].mean())
 
 
+@pytest.mark.slow
 def test_a_heat_map_has_each_mean_in_its_place():
     gamma = "methods.svm.classifier.gamma"
     trials = run({C: [0.1, 1], gamma: [0.01, 1, 100]}).trials.query("method == 'svm'")

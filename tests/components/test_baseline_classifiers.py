@@ -81,6 +81,7 @@ def test_all_learn_from_mixed_columns_and_leave_no_files(cli, mixed):
     assert {path.name for path in Path().iterdir()} <= {"mixed.csv", "c.yaml", "out", "cache"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "classifier",
     [
@@ -110,6 +111,7 @@ def test_a_saved_model_opens_without_trust(cli, mixed, name):
     assert labels[:2] == [2, 0] and len(labels) == 4
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("metric", ["accuracy", "log_loss"])
 @pytest.mark.parametrize(
     ("name", "params"),
@@ -164,6 +166,7 @@ def test_a_missing_library_gets_the_pip_command(cli, monkeypatch, name):
     assert done.code == 2 and re.search(r"pip install \S*\[boosting\]", " ".join(done.err.split()))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", [name for name, each in BASELINES.items() if each.takes.sparse])
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
 def test_sparse_rows_with_gaps(name):

@@ -62,6 +62,7 @@ def untuned(method):
     return replace(method, classifier=replace(part, params=params, tune={}))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("key", "name", "rest"), NAMED, ids=[name for _, name, _ in NAMED])
 def test_it_fits_repeats_with_a_seed_and_saves_and_opens(key, name, rest):
     experiment = experiment_of({**rest, key: name})
@@ -82,6 +83,7 @@ def test_it_fits_repeats_with_a_seed_and_saves_and_opens(key, name, rest):
     pd.testing.assert_frame_equal(opened.predict(features, scores=True), answer)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", registry.CLASSIFIERS)
 def test_a_classifier_takes_what_it_says_and_knows_its_memory(name):
     [method] = experiment_of({"classifier": name}).methods
@@ -104,6 +106,7 @@ def test_a_classifier_takes_what_it_says_and_knows_its_memory(name):
     assert 0 < small < large
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "name",
     [
@@ -198,6 +201,7 @@ class Peak:
     decide_among = decide_quickly = __call__
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", registry.TUNERS)
 def test_a_tuner_repeats_with_its_seed_keeps_its_budget_and_nears_the_peak(name):
     tuner = registry.tuner(name)

@@ -94,6 +94,7 @@ CASES = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore:(?s).*are not used")
 @pytest.mark.parametrize(("name", "n_classes", "written", "meant"), CASES, ids=str)
 def test_a_built_in_predicts_as_the_librarys_own_class(name, n_classes, written, meant):
@@ -109,6 +110,7 @@ def test_a_built_in_predicts_as_the_librarys_own_class(name, n_classes, written,
     np.testing.assert_allclose(ours, theirs[:, order], atol=1e-4)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "params"),
     [
@@ -182,6 +184,7 @@ def test_a_setting_that_would_do_nothing_is_refused(classifier, n_classes, messa
         planned(dataset(n_classes), classifier)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "alias", "main"),
     [
@@ -212,6 +215,7 @@ def test_lightgbms_word_that_it_ignores_a_setting_is_passed_on():
     assert "auto set monotone constraints" in str(note)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("params", "out_of_bag"),
     [({}, True), ({"class_weight": "balanced"}, False), ({"n_estimators": 9}, False)],
@@ -230,6 +234,7 @@ PASSES_TEXT_ON = {
 SLOW = {"auto": [pytest.mark.slow], "adaptive_kernel": [pytest.mark.slow]}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("steps", [{}, {"preprocess": [PASSES_TEXT_ON]}], ids=["default", "step"])
 @pytest.mark.parametrize("name", [pytest.param(n, marks=SLOW.get(n, [])) for n in COMPONENTS])
 def test_a_rows_prediction_never_depends_on_the_other_rows(name, steps):

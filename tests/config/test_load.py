@@ -88,6 +88,7 @@ BOMB = "a0: &a0 [1, 1]\n" + "".join(f"a{i + 1}: &a{i + 1} [{f'*a{i}, ' * 9}]\n" 
 LONG = list(range(1, 201))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("text", "message"),
     [
@@ -149,6 +150,7 @@ def test_other_mistakes(text, overrides, message):
     assert message in str(caught.value)
 
 
+@pytest.mark.slow
 def test_a_config_error_loads_no_heavy_library():
     Path("c.yaml").write_text("dataset: wine\nclassifier: {name: svm, C: -1}")
     command = [sys.executable, "-X", "importtime", "-m", "clfbench", "run", "c.yaml"]

@@ -125,6 +125,7 @@ CASES = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("case", CASES)
 def test_the_proposed_key_gives_the_table(case):
     content, keys, advice, rows = CASES[case]

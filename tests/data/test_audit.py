@@ -40,6 +40,7 @@ def test_an_ordinary_table_gets_no_note():
     assert audited().notes == ()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "values", "words"),
     [
@@ -72,6 +73,7 @@ LEAKS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("leak", LEAKS)
 def test_a_leak_voids_until_its_columns_are_dropped_or_accepted(leak):
     table, names = HONEST.assign(**LEAKS[leak]), [name for name in LEAKS[leak] if name != "y"]
@@ -90,6 +92,7 @@ def test_a_leak_is_found_in_sparse_data():
     assert noted(load("".join(lines)), "gives the label away on its own: '2'.")
 
 
+@pytest.mark.slow
 @settings(suppress_health_check=[HealthCheck.function_scoped_fixture], max_examples=15)
 @given(st.integers(0, 10**6), st.floats(1, 4.2), st.floats(0.7, 0.96))
 def test_a_strong_honest_feature_is_no_leak(seed, distance, reliability):
@@ -146,6 +149,7 @@ def test_with_a_test_file_only_copies_of_training_rows_count():
     assert told(overlapping)[0][1].startswith("20.0% of the test rows")
 
 
+@pytest.mark.slow
 @settings(suppress_health_check=[HealthCheck.function_scoped_fixture], max_examples=20)
 @given(st.integers(0, 10**6), st.integers(1, 7), st.integers(2, 6), st.floats(0.3, 3))
 def test_rows_that_repeat_by_chance_void_nothing(seed, columns, levels, noise):
@@ -156,6 +160,7 @@ def test_rows_that_repeat_by_chance_void_nothing(seed, columns, levels, noise):
     assert not told(audited(table.assign(y=random.normal(trait[:, 0]) > 0)))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "form", ["{s}_{v}", "A-{s}-{v}", "visit{v}.pig{s}", "img_{s}_{v}.png", "P{s}{letter}", "P{s}"]
 )

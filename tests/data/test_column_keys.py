@@ -34,6 +34,7 @@ def test_a_test_files_dates_are_read_in_the_training_files_order():
     assert X["subject"].dtype == pd.StringDtype()
 
 
+@pytest.mark.slow
 @settings(suppress_health_check=[HealthCheck.function_scoped_fixture], max_examples=25)
 @given(
     st.lists(st.dates(pd.Timestamp("1970").date(), pd.Timestamp("2060").date()), max_size=4),

@@ -114,6 +114,7 @@ def test_a_damaged_cache_is_downloaded_again(site, sha256):
     assert cached() == {"ours.data": CONTENT}
 
 
+@pytest.mark.slow
 @with_and_without_sha256
 @pytest.mark.parametrize("wrong", [PAGE, b"", ALTERED], ids=["page", "empty", "one value"])
 def test_wrong_content_is_not_kept_and_the_next_try_works(site, sha256, wrong):
@@ -135,6 +136,7 @@ def test_a_passing_fault_is_tried_again_after_longer_waits(site, monkeypatch, fa
     assert 0 < waits[0] < waits[1]
 
 
+@pytest.mark.slow
 @with_and_without_sha256
 @pytest.mark.parametrize(
     ("fault", "tries"), [(503, 3), (404, 1), (PAGE, 1)], ids=["503", "404", "page"]

@@ -27,6 +27,7 @@ SPELLINGS = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("spelling", [*SPELLINGS, "%d/%m/%y", "%m/%d/%y", "%y-%m-%d", "%m.%Y"])
 def test_every_spelling_gives_the_same_order(spelling):
     dataset = load(seen(*(day.strftime(spelling) for day in DAYS)), time="seen")

@@ -65,6 +65,7 @@ class Vandal(BaseEstimator):
         return self._after(X / 10, X)
 
 
+@pytest.mark.slow
 def test_what_one_call_does_to_its_arrays_reaches_no_other():
     X = np.random.RandomState(0).normal(size=(60, 2)) + np.arange(60)[:, None] % 2
     config = {"dataset": write_table("d.csv", X, np.arange(60) % 2), "threshold": "tune"}
@@ -113,6 +114,7 @@ def missed_ill(actual, predicted, *, classes):
     return missed(actual, predicted, classes.index("ill"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("other", ["fit", "well"])  # which sort before and after "ill"
 def test_a_metric_can_ask_for_the_positive_class_and_the_names(other):
     path = write_table("d.csv", np.arange(50)[:, None], ["ill"] * 10 + [other] * 40)

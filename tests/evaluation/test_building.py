@@ -54,6 +54,7 @@ BY_NAME = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("steps", "expected"),
     [
@@ -84,11 +85,13 @@ def test_an_imputer_that_is_left_nothing_to_do_gets_a_note():
     assert [note.sentence for note in notes] == [f"{KNN} changed nothing in the training rows"]
 
 
+@pytest.mark.slow
 def test_imputers_give_different_scores():
     losses = run_experiment(INPUTS / "imputer.yaml").trials.groupby("method")["log_loss"].mean()
     assert losses.round(6).nunique() == 3
 
 
+@pytest.mark.slow
 def test_class_weight_and_tune_work_at_any_depth():
     assert set(run_experiment(INPUTS / "nested-weight.yaml").trials["status"]) == {"ok"}
     tree = {
@@ -139,6 +142,7 @@ def test_smote_leaks_nothing_into_the_test_rows_or_the_inner_folds():
     assert scorer(training.method.space.grid()) == pytest.approx([0.5, 0.5], abs=0.08)
 
 
+@pytest.mark.slow
 def test_default_steps_and_trees_take_sparse_rows_with_gaps():
     path = write_table("rows.csv", NUMBERS, ["n", "y"] * 30, word=WORDS)
     methods = {

@@ -45,6 +45,7 @@ def messages(**more):
     return table({"text": ["message"]}, x=NOISE, message=MESSAGES, **more)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", LEARNERS)
 def test_every_classifier_reads_words_in_a_language_without_spaces(name):
     assert accuracy(messages(), quick(name)) > 0.9
@@ -97,6 +98,7 @@ def test_a_step_is_given_its_column_as_text_after_the_steps_before_it():
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("steps", "name"),
     [
@@ -176,6 +178,7 @@ def test_text_and_dates_travel_with_a_model_that_needs_no_trust(cli, name, steps
 TREES = ["tree", "random_forest", "extra_trees", "boosting", "lightgbm", "xgboost", "catboost"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", TREES)
 def test_trees_give_the_same_score_in_any_units(name):
     score = partial(accuracy, classifier=quick(name))

@@ -39,6 +39,7 @@ def test_feature_selection_on_noise_stays_near_chance():
     assert run_experiment(config, jobs=1).trials["accuracy"].mean() == pytest.approx(0.5, abs=0.12)
 
 
+@pytest.mark.slow
 def test_test_rows_change_nothing_that_is_fitted_or_tuned():
     X, y = load_wine(return_X_y=True)
     X[::7, 0] = np.nan
@@ -149,6 +150,7 @@ def reference_predictions(X, y, test, optimised):
     return svm.predict(gram[test]), svm.decision_function(gram[test])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("method", ["plain", "optimised"])
 def test_an_untuned_run_agrees_row_by_row_with_the_formulas(method):
     X, y = load_breast_cancer(return_X_y=True)

@@ -219,6 +219,7 @@ def test_init_keeps_the_given_splits(cli):
     assert not (experiment.notes or experiment.protocol.folds or experiment.protocol.sets_trials)
 
 
+@pytest.mark.slow
 def test_a_given_folds_rows_have_no_part_in_its_tuning():
     honest = table(60, fold=np.arange(60) // 20)
     spoiled = honest.assign(x=honest["x"].mask((honest["fold"] == 0) & (honest.index > 4), 1e6))

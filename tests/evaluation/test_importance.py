@@ -13,6 +13,7 @@ Y = (X[:, 0] + 2 * (COLOURS == "red") > 0.6).astype(int)
 CONFIG = {"classifier": "sklearn.linear_model.LogisticRegression", "protocol": {"trials": 2}}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("metric", ["accuracy", "log_loss"])
 def test_it_is_by_the_file_s_own_columns_and_changes_no_result(metric):
     config = CONFIG | {"dataset": write_table("d.csv", X, Y, colour=COLOURS), "metrics": [metric]}

@@ -25,6 +25,7 @@ def stored(folder):
     return {path.name: path.stat().st_mtime_ns for path in Path(folder).glob(".clfbench/*.trial")}
 
 
+@pytest.mark.slow
 def test_adding_metrics_refits_nothing_and_gives_what_a_fresh_run_does():
     config = BASE | {"protocol": {"trials": 1, "label_noise": 0.2}}
     run_experiment(config, out="grown")

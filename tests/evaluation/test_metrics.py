@@ -12,6 +12,7 @@ from clfbench.evaluation.metrics.outcome import Outcome
 METRICS = {name: registry.metric(name) for name in registry.METRICS}
 
 
+@pytest.mark.slow
 @given(st.integers(0, 999), st.integers(2, 4))
 def test_metrics_equal_scikit_learns(seed, k):
     rng = np.random.default_rng(seed)

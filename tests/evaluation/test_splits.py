@@ -46,6 +46,7 @@ def test_folds_test_each_row_once_a_trial(sizes):
     assert np.ptp(by_class, axis=0).max() <= 1
 
 
+@pytest.mark.slow
 @given(st.integers(0, 99), st.sampled_from([{}, {"folds": 4}]))
 def test_a_group_stays_on_one_side_of_outer_and_inner_splits(seed, protocol):
     labels, groups = labels_of([60, 40]), np.random.default_rng(seed).integers(20, size=100)

@@ -41,6 +41,7 @@ def small_pool(monkeypatch):
     monkeypatch.setattr(selection, "CANDIDATES", list(picked.values()))
 
 
+@pytest.mark.slow
 @parametrize_with_checks([AdaptiveKernelClassifier()])
 def test_scikit_learn_checks(estimator, check, request):
     if "fit2d" not in request.node.name:  # only the checks of odd shapes depend on the pool
@@ -48,6 +49,7 @@ def test_scikit_learn_checks(estimator, check, request):
     check(estimator)
 
 
+@pytest.mark.slow
 def test_it_finds_the_features_that_matter(xor_model):
     X, y = hidden_xor(1000, seed=1)
     peer = max(SVC(C=C).fit(*hidden_xor(200, seed=0)).score(X, y) for C in (1, 10, 100))
@@ -84,6 +86,7 @@ def test_probabilities_are_close_to_the_true_ones():
     assert np.abs(model.predict_proba(X[420:])[:, 1] - truth[420:]).mean() < 0.05
 
 
+@pytest.mark.slow
 def test_it_is_not_confident_about_random_labels():
     random = np.random.default_rng(0)
     X, y = random.normal(size=(400, 30)), np.arange(400) % 2
@@ -118,12 +121,14 @@ def test_a_class_that_first_comes_late_is_learned():
     assert AdaptiveKernelClassifier().fit(X, y, times=times).score(X + 0.01, y) == 1
 
 
+@pytest.mark.slow
 def test_a_second_fit_gives_the_same_digits(xor_model):
     X, y = hidden_xor(200, seed=0)
     again = AdaptiveKernelClassifier().fit(X, y)
     assert (again.predict_proba(X) == xor_model.predict_proba(X)).all()
 
 
+@pytest.mark.slow
 def test_units_do_not_matter():
     X, y = blobs([20, 20])
     units = np.array([2.0**600, 2.0**-600, 1, 8])
@@ -149,6 +154,7 @@ def test_constant_and_duplicate_columns():
     assert model.predict_proba(X + np.eye(6)[5]) == pytest.approx(model.predict_proba(X))
 
 
+@pytest.mark.slow
 def test_with_nothing_to_go_on_it_gives_the_class_shares():
     model = AdaptiveKernelClassifier().fit(np.ones((40, 2)), np.repeat([0, 1], [10, 30]))
     assert model.predict_proba([[1, 1]])[0] == pytest.approx([0.25, 0.75], abs=0.03)

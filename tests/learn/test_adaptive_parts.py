@@ -146,6 +146,7 @@ def test_absent_classes_get_no_probability_and_change_no_other(pairwise):
     assert probabilities(widened, 0.5, pairwise) == pytest.approx(expected, abs=1e-9)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("landmarks", [2000, 400])
 def test_a_working_set_finds_the_solution_on_all_rows(landmarks):
     X = np.random.default_rng(0).normal(size=(2300, 3))

@@ -61,6 +61,7 @@ DAMAGE = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("decorator", [routine, compiled])
 @pytest.mark.parametrize("name", DAMAGE)
 def test_a_damaged_cache_is_rebuilt(fresh, cache, decorator, name):

@@ -1,9 +1,11 @@
+import pytest
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from clfbench import KernelSVM, Perceptron, SubspaceWeighting
 from clfbench.learn.preprocessing.scaling import Normalize, Standardize
 
 
+@pytest.mark.slow
 @parametrize_with_checks(
     [
         Normalize(),

@@ -50,6 +50,7 @@ def test_a_dataset_with_a_failed_trial_is_left_out():
     assert (found.value, found.n_datasets) == (pytest.approx(0.2), 1)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("rows", "gain"), [(2000, "absent"), (100, "unproven")])
 def test_a_gain_is_absent_only_if_the_interval_rules_out_the_margin(rows, gain):
     wrong = {f"d{at}": {"plain": range(10), "new": range(10, 20)} for at in range(6)}

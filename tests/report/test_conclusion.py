@@ -5,6 +5,7 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from stored_runs import store_run
@@ -44,6 +45,7 @@ def claims(comparison):
     return found
 
 
+@pytest.mark.slow
 @given(comparisons([1, 2, 4]))
 def test_on_few_datasets_it_claims_exactly_each_ones_verdicts(comparison):
     assert claims(comparison) == {
@@ -53,6 +55,7 @@ def test_on_few_datasets_it_claims_exactly_each_ones_verdicts(comparison):
     }
 
 
+@pytest.mark.slow
 @given(comparisons([9]))
 def test_across_datasets_it_agrees_with_the_table_and_the_diagram(comparison):
     verdicts = {method: found.contrast.verdict for method, found in comparison.across.items()}

@@ -45,6 +45,7 @@ def test_eight_datasets_fit_one_screen_and_answer_for_the_baseline(cli):
     assert "method0 beats method1, method2, method3 and method4 across the 8 datasets" in lines[-2]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("n_datasets", "titles"),
     [(5, set()), (7, {"Where each method wins"}), (8, {"Where each method wins", "Ranks"})],

@@ -43,6 +43,7 @@ def trials_run(monkeypatch):
     return run
 
 
+@pytest.mark.slow
 def test_only_new_work_is_run(trials_run):
     assert trials_run() == 2
     first = everything_but_time("results/experiment")
@@ -53,6 +54,7 @@ def test_only_new_work_is_run(trials_run):
     assert trials_run(fresh=True) == 2
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "change",
     [

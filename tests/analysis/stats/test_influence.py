@@ -27,6 +27,7 @@ def jackknife(metric, outcome):
     return (len(rows) - 1) * (without.mean() - without)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", registry.METRICS)
 @pytest.mark.parametrize("n_classes", [2, 4])
 @settings(derandomize=True, deadline=None, max_examples=3)

@@ -25,6 +25,7 @@ def noise(seed, methods=20):
     return list(map(guess, np.random.default_rng(seed).random((methods, 100))))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("metric", [ACCURACY, AUC])
 def test_the_best_of_twenty_guessers_is_worth_chance(metric):
     runs = [noise(seed) for seed in range(8)]
@@ -33,6 +34,7 @@ def test_the_best_of_twenty_guessers_is_worth_chance(metric):
     assert best - np.mean([bias(metric, run) for run in runs]) == pytest.approx(0.5, abs=0.03)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("metric", [ACCURACY, AUC])
 def test_it_agrees_with_the_algorithm_as_published(metric):
     outcomes, left_out = noise(1, 4), []
@@ -43,12 +45,14 @@ def test_it_agrees_with_the_algorithm_as_published(metric):
     assert honest == pytest.approx(np.mean(left_out), abs=0.012)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("metric", [ACCURACY, AUC, BRIER])
 def test_a_clear_winner_loses_nothing_and_a_lucky_one_does(metric):
     assert bias(metric, [*noise(0, 3), guess(0.1 + 0.8 * ACTUAL)]) == 0
     assert bias(metric, noise(0, 4)) > 0.005
 
 
+@pytest.mark.slow
 @settings(derandomize=True, deadline=None, max_examples=5)
 @given(st.integers(0, 10**6), st.integers(1, 5))
 def test_neither_the_order_of_the_methods_nor_a_copy_of_them_all_matters(seed, methods):

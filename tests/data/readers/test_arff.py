@@ -144,6 +144,7 @@ VALUES = st.text("ab ,%{}'\"\\?é\n\t", min_size=1, max_size=5).filter(
 )
 
 
+@pytest.mark.slow
 @settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(
     values=st.lists(VALUES, min_size=1, max_size=4, unique_by=fold),
@@ -165,6 +166,7 @@ def test_random_rows_come_back(values, numbers, quote, gap, comment):
     assert rows_of(load("".join(f"{line}{comment}\n" for line in lines))) == rows
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("content", [DENSE, KEEL, SPARSE], ids=["dense", "keel", "sparse"])
 def test_a_damaged_file_is_read_or_refused_and_never_crashes(content):
     chance, outcomes = random.Random(0), set()

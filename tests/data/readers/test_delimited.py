@@ -56,6 +56,7 @@ SAME_AS_CLEAN = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", SAME_AS_CLEAN)
 def test_an_ordinary_variant_gives_the_clean_table(name):
     dataset = load(SAME_AS_CLEAN[name], "TABLE.CSV")
@@ -140,6 +141,7 @@ def test_a_doubt_stops_and_names_the_key_that_settles_it(content, key, value, fi
     assert rows_of(load(content, **{key: value}))[0] == first_row
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("line", [1, 2, 4, 7])
 @pytest.mark.parametrize("header", [HEADER, ROWS[0]])
 @pytest.mark.parametrize("separator", [",", "\t", " "])
@@ -224,6 +226,7 @@ def tables(draw):
     return [[at + 0.5, *row, "ab"[at % 2]] for at, row in enumerate([first, first, *rows])]
 
 
+@pytest.mark.slow
 @settings(max_examples=150, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(
     rows=tables(),

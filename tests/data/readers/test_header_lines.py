@@ -35,6 +35,7 @@ EXPORTS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("header", [None, True, 1])
 @pytest.mark.parametrize("export", EXPORTS)
 def test_a_later_header_line_is_never_data_and_the_advice_gives_the_table(export, header):
@@ -97,6 +98,7 @@ def test_a_command_line_may_give_the_lines_as_text():
     assert Dialect(header="[1, 2]").header == Dialect(header="1,2").header == (1, 2)
 
 
+@pytest.mark.slow
 @settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(st.lists(st.sampled_from(["rare", "u", None]), min_size=1, max_size=4))
 def test_a_first_row_of_rare_words_is_data_if_its_class_comes_again(cells):

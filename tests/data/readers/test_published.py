@@ -19,6 +19,7 @@ ORANGE = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("separator", "\t,;")
 @pytest.mark.parametrize("form", ORANGE)
 @pytest.mark.parametrize("keys", [{}, {"header": True}])

@@ -26,6 +26,7 @@ def workbook(name="book.xlsx", **sheets):
     return path
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["book.xlsx", "book.xls", "book.ods"])
 @pytest.mark.parametrize("above", [[], [["Patients"], []]])
 def test_a_sheet_gives_the_same_table_as_csv(name, above):

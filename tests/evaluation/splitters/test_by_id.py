@@ -31,12 +31,14 @@ def sides(frame, protocol, **keys):
     return [(dataset.ids[each.train].tolist(), set(dataset.ids[each.test])) for each in splits]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("protocol", [*PROTOCOLS, {"max_rows": 100, "train_rows": 30}], ids=str)
 def test_the_order_of_the_file_changes_no_split(protocol):
     frame = customers()
     assert sides(frame.sample(frac=1, random_state=1), protocol) == sides(frame, protocol)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("protocol", PROTOCOLS, ids=str)
 @pytest.mark.parametrize("keys", [{}, {"group": "shop"}], ids=["rows", "groups"])
 def test_rows_keep_their_sides_when_others_come_and_go(protocol, keys):
@@ -60,6 +62,7 @@ def test_no_release_moves_a_row():
     assert sorted(test) == ["c11", "c14", "c18", "c2", "c21", "c22", "c4", "c5", "c6", "c7"]
 
 
+@pytest.mark.slow
 @settings(max_examples=15)
 @given(st.lists(st.integers(1, 12), min_size=1, max_size=3), st.integers(0, 99))
 def test_every_class_trains_and_is_tested_as_often_as_its_rows_allow(sizes, seed):

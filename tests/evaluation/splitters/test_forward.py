@@ -19,6 +19,7 @@ IRIS = load_dataset(Source(name="iris"))
 IN_TURN = replace(IRIS, labels=np.arange(150) % 3, times=np.arange(150))
 
 
+@pytest.mark.slow
 @given(st.integers(0, 1000), st.integers(15, 150), st.integers(1, 5))
 def test_every_split_trains_on_the_past_and_keeps_an_instant_whole(seed, instants, trials):
     times = np.random.RandomState(seed).randint(instants, size=150)

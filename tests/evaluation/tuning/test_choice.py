@@ -31,6 +31,7 @@ def test_a_tie_goes_to_the_value_listed_first():
     assert results.details[0].grid_edges == []  # flat scores are no edge
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("grid", [{}, {"C": {"tune": [0.0001, 0.001, 1, 10]}}])
 def test_a_tie_in_ranks_never_goes_to_a_model_that_finds_no_positive_row(grid):
     config = {"dataset": one_marker(), "classifier": {"name": "logistic", **grid}}
@@ -49,6 +50,7 @@ TREE = {"name": "tree", "ccp_alpha": 0}
 KNN = {"name": "knn", "weights": "uniform", "p": 2}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("classifier", "name", "values", "best", "direction"),
     [

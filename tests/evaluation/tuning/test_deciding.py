@@ -31,6 +31,7 @@ def patients(n=600, seed=0):
     return {"path": write_table("patients.csv", X, np.where(ill, "ill", "well")), "positive": "ill"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("classifier", [FIXED_SVM, RIDGE], ids=["svm", "ridge"])
 @pytest.mark.parametrize("dataset", ["wine", "breast-cancer"])
 def test_probabilities_change_no_label_and_no_other_metric(dataset, classifier):
@@ -80,6 +81,7 @@ def test_asking_for_nine_in_ten_gives_that_on_test_rows(wanted, classifier):
     assert np.mean([run.trials[wanted][0] for run in runs]) == pytest.approx(0.9, abs=0.03)
 
 
+@pytest.mark.slow
 def test_a_threshold_is_stored_applied_and_blind_to_test_rows():
     methods = {"half": {}, "tuned": {"threshold": "tune"}, "low": {"threshold": 0.2}}
     config = {"dataset": patients(), "classifier": LOGISTIC, "methods": methods}

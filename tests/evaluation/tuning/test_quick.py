@@ -59,6 +59,7 @@ def test_it_is_the_default_only_for_the_spaces_that_were_checked(classifier, pro
     assert tuner_name(config.protocol, config.methods[0]) == expected
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("search", "trees"), [("quick", 50), ("grid", 51)])
 def test_a_forest_is_tuned_with_few_trees_and_fitted_with_all(monkeypatch, search, trees):
     grown, vote = [], forests._vote
@@ -68,6 +69,7 @@ def test_a_forest_is_tuned_with_few_trees_and_fitted_with_all(monkeypatch, searc
     assert (grown, len(method.classifier)) == ([trees], 51)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("keys", "is_watched"),
     [

@@ -50,6 +50,7 @@ def winners(table):
 VALUES = st.sampled_from([1.0] * 6 + [0.75] * 4 + [0.5, 0.25, 0.0, -1.0, np.nan, -np.inf])
 
 
+@pytest.mark.slow
 @settings(max_examples=100, derandomize=True, deadline=None)
 @given(arrays(float, st.tuples(st.integers(1, 9), st.integers(1, 5)), elements=VALUES))
 def test_the_winner_and_its_ties_are_the_same_as_with_every_score(table):
@@ -73,6 +74,7 @@ def scorer_of(threads=1, **config):
     return scorer, task.method.space.grid()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("metric", ["accuracy", "mcc", "roc_auc", "brier", "log_loss"])
 def test_the_candidates_that_stay_have_the_scores_of_a_whole_search(metric):
     tree = {"name": "tree", "ccp_alpha": {"tune": [0.9, 0.01, 0.0, 0.5]}}  # two never split

@@ -72,6 +72,7 @@ def test_gram_matrices_are_positive_semi_definite(seed, kernel, distance, gamma,
     assert np.linalg.eigvalsh(K).min() > -1e-9
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("distance", DISTANCES)
 def test_wide_sparse_rows_give_the_dense_distances(distance):
     rows = sparse.random(30, NARROW + 1, 0.05, "csr", random_state=0)

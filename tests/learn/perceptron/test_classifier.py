@@ -77,6 +77,7 @@ def naive_scores(X, signs, new, form, vote, epochs, start):
     return sum(weight * np.where(new @ each > 0, 1, -1) for each, weight in voters) / total
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("form", "vote"), FORMS)
 @given(st.integers(0, 999), st.integers(2, 4), st.sampled_from(["dense", "sparse", "dual"]))
 def test_every_form_equals_a_naive_implementation(form, vote, seed, n_classes, route):

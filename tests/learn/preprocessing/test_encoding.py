@@ -60,6 +60,7 @@ def test_words_are_the_tf_idf_of_scikit_learn():
     )
 
 
+@pytest.mark.slow
 @settings(max_examples=15)
 @given(st.lists(st.none() | st.text(max_size=5), min_size=1, max_size=9))
 def test_any_texts_give_finite_features_that_each_row_would_get_alone(texts):

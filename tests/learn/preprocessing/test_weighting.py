@@ -60,6 +60,7 @@ def general_solver_cost(X, nu):
     return -found.fun
 
 
+@pytest.mark.slow
 @given(st.integers(0, 999), st.integers(1, 35), st.sampled_from([0.05, 0.1, 0.23, 0.5, 0.9]))
 def test_spheres_agree_with_a_general_solver(seed, n, nu):
     X = np.random.default_rng(seed).exponential(size=(n, 3)).round(1)

@@ -73,6 +73,7 @@ def test_the_grid_solver_agrees_with_libsvm(data, params, points):
     np.testing.assert_allclose(np.mean(ours, axis=0), np.mean(theirs, axis=0), atol=0.005)
 
 
+@pytest.mark.slow
 def test_large_fits_agree_with_libsvm_and_ignore_the_memory_budget():
     X, y = blobs(LIBSVM_ROWS + 500, 3, flip_y=0.05)
     params = {"C": 30, "gamma": 2}

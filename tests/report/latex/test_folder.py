@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 import numpy as np
+import pytest
 from compiling import compiled, needs_latex
 from hypothesis import given
 from hypothesis import strategies as st
@@ -70,6 +71,7 @@ def test_a_large_table_is_cut_to_fit_and_the_folder_goes_inside_another_paper(cl
     assert all(text.count(name) > 2 for name in datasets)
 
 
+@pytest.mark.slow
 @needs_latex
 def test_every_reference_and_every_character_said_to_be_printable_compiles():
     cards = (Reference(c.name, c.title, c.citation, c.doi) for c in map(load_card, card_names()))
