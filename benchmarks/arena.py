@@ -17,7 +17,7 @@ import yaml
 from sklearn.metrics import log_loss, roc_auc_score
 
 
-def error(actual, probabilities):
+def arena_error(actual, probabilities):
     """Return TabArena's error: 1 − AUC for two classes, and log loss for more."""
     if probabilities.shape[1] == 2:
         return 1 - roc_auc_score(actual, probabilities[:, 1])
@@ -40,7 +40,9 @@ def config(folder):
         "dataset": datasets,
         "classifier": "auto",
         "protocol": {"trials": 1},
-        "metrics": [{"name": "arena.error", "needs": "probabilities", "lower_is_better": True}],
+        "metrics": [
+            {"name": "arena.arena_error", "needs": "probabilities", "lower_is_better": True}
+        ],
     }
 
 
@@ -49,4 +51,4 @@ if __name__ == "__main__":
     out.mkdir(parents=True, exist_ok=True)
     (out / "arena.yaml").write_text(yaml.safe_dump(config(folder), sort_keys=False), "utf-8")
     published = pd.read_csv(folder / "published.csv", usecols=["dataset", "method", "error"])
-    published.to_csv(out / "published.csv", index=False)
+    published.rename(columns={"error": "arena_error"}).to_csv(out / "published.csv", index=False)
