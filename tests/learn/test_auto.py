@@ -122,7 +122,9 @@ def test_the_weight_goes_to_the_family_that_suits(counts_as_large):
     X = np.random.default_rng(0).normal(size=(700, 6))
     boxes = AutoClassifier().fit(X, (X[:, 0] > 0.5) | (X[:, 1] < -0.5))
     assert boxes.family_weights_["boosting"] + boxes.family_weights_["forest"] > 0.9
-    assert all(len(bag.models) == min(5, np.ceil(25 * bag.weight)) for bag in boxes.bags_)
+    for bag in boxes.bags_:
+        wanted = min(5, np.ceil(25 * bag.weight)) if bag.family == "boosting" else 1
+        assert len(bag.models) == wanted
     ball = AutoClassifier().fit(X, (X**2).sum(axis=1) > 5.3)
     assert ball.family_weights_["kernel"] > 0.7
     assert sum(ball.family_weights_.values()) == pytest.approx(1)

@@ -34,7 +34,7 @@ _BLOCK_ROWS = 50_000
 
 @dataclass(eq=False)
 class Bag:
-    """One learner's models, one from each fold, whose probabilities are averaged."""
+    """One learner's models, from each fold or from all rows, whose probabilities are averaged."""
 
     family: str
     models: list[Any]
@@ -161,7 +161,7 @@ class AutoClassifier(AutoParameters, ClassifierMixin, BaseEstimator):
 
 def _bag(learner: Learner, winner: Contender, contest: Contest) -> Bag:
     models, table = winner.models, contest.input_of(learner, contest.table.views())
-    if not models or contest.rows.strata.times is not None:  # no fold trained on the latest rows
+    if not contest.keeps_folds(learner):
         latest = models[0] if models else None
         models = [learner.refit(table, latest, contest.seed)]
     return Bag(

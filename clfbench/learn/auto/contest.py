@@ -70,6 +70,13 @@ class Contest:
         width = len(views.is_code) - left_out
         return LearnerInput(views.trees[:, :width], self.rows.labels, views.is_code[:width])
 
+    def keeps_folds(self, method: Candidate | Learner) -> bool:
+        """Whether the folds' models are averaged. If not, one is fitted again on all rows.
+
+        With times, no fold has trained on the latest rows.
+        """
+        return method in (*SMOOTH_BOOSTERS, *DEEP_BOOSTERS) and self.rows.strata.times is None
+
     def run(self) -> tuple[list[Contender], float]:
         """Return the contenders that earn a weight, and their average's inverse temperature."""
         strata = self.rows.strata
@@ -91,9 +98,9 @@ class Contest:
             self._fit_fold(contenders, folds, place, {})
         inverse_temperature = self._weigh(contenders, folds[:shared])
         contenders = [each for each in contenders if each.weight]
-        if strata.times is None:  # fill the bags; with times, learners are fitted again instead
-            for place in range(shared, len(folds)):
-                growing = [e for e in _learners(contenders) if e.weight > place * _WEIGHT_A_MODEL]
+        bagged = [each for each in contenders if self.keeps_folds(each.method)]
+        for place in range(shared, len(folds)):
+            if growing := [each for each in bagged if each.weight > place * _WEIGHT_A_MODEL]:
                 self._fit_fold(growing, folds, place, {})
         return contenders, inverse_temperature
 

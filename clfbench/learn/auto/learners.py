@@ -22,7 +22,7 @@ from clfbench.learn.folds import InnerFold
 from clfbench.learn.trees.ensembles import copy_booster, copy_forest, softmax
 
 BOOSTER_ROUNDS = 1_000  # at most, in one fold
-FOREST_TREES = 100  # in all folds together
+FOREST_TREES = 100  # on all rows, or in all folds together
 FOREST_ROWS = 20_000  # drawn for each tree, at most
 FOREST_VALUES = 400_000  # a tree's leaves hold no more numbers than this
 
