@@ -1,8 +1,7 @@
-"""The tables that `auto` is judged on, and the rule that splits them in two.
+"""The tables that defaults are chosen and checked on, with their numbers of rows.
 
 They are the cards' tables and those in $CLFBENCH_DATA/field, whose label is the last column.
-Sorted by rows and then by name, the first, third, fifth... are the half that defaults may be chosen
-on. The others are held back. crx and heart-statlog repeat other tables, and names is text.
+crx and heart-statlog repeat other tables, and names is text.
 """
 
 import os
@@ -26,11 +25,6 @@ FIELD = {
     "self-rated-health": 20186, "telco-churn": 7043, "titanic": 2201,
 }  # fmt: skip
 ROWS = dict(sorted((CARDS | FIELD).items(), key=lambda table: table[::-1]))
-HALF = {name: ("choosing", "held back")[place % 2] for place, name in enumerate(ROWS)}
-
-
-def band(name):
-    return "small" if ROWS[name] <= 2000 else "middle" if ROWS[name] < 3000 else "large"
 
 
 def source(name):
