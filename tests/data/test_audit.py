@@ -183,6 +183,12 @@ def test_subjects_are_found_under_any_name_and_in_the_id():
     assert told(audited(tags, group="tag"))  # each row would be a group of its own
 
 
+def test_mail_addresses_are_ids_and_not_free_text():
+    people = [f"{chr(97 + at // 26)}.{chr(97 + at % 26)}@example.org" for at in range(ROWS)]
+    [(_, sentence)] = told(audited(HONEST.assign(contact=people)), "notice")
+    assert "looks like an id" in sentence
+
+
 def test_a_part_of_an_id_that_unrelated_rows_share_is_no_subject():
     tags = [f"{s}_{at % 4}" for at, s in enumerate(SUBJECT)]
     assert audited(HONEST.assign(tag=tags), drop="tag").notes == ()

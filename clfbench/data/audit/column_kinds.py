@@ -22,7 +22,7 @@ _ID_NAME = re.compile(
     r"(?i:(^|[\W_])(id|uuid|index|nr|no|编号|序号)\W?$|^unnamed|^(subject|patient|participant)\W?$)"
     r"|[a-z](ID|Id)$"
 )
-_CODE = re.compile(r"(?a)[\w./#:-]*[0-9][\w./#:-]*")
+_CODE = re.compile(r"(?a)[\w./#:-]*[0-9][\w./#:-]*|[\w.+-]+@[\w.-]+")  # or a mail address
 _DATE = re.compile(
     r"(\d{4}[-/.年]\d\d?[-/.月]\d\d?日?|\d\d?[-/.]\d\d?[-/.]\d\d(\d\d)?|\d{4}-[01]\d"
     r"|\d\d?[- ][^\W\d]{3,9}\.?[- ]\d\d(\d\d)?|[^\W\d]{3,9}\.? \d\d?,? \d{4})([T ,]+\d\d?:\d\d.*)?"
