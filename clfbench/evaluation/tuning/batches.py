@@ -23,6 +23,8 @@ from clfbench.evaluation.tuning.thresholds import is_fixed, with_fixed
 from clfbench.learn.folds import InnerFold
 
 Answer = Predicted | ValueError  # an error leaves the candidate out
+# Among more, a few trees' votes are too thin, and accuracy still rises after log loss has turned.
+_MOST_CLASSES_SHORTENED = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,7 +100,7 @@ def _predict(
         scores = scores_of(model, fold.held_out, n_classes) if with_scores else None
         return [Predicted(predicted_labels(model, fold.held_out, n_classes), scores)] * len(batch)
     sharing, model = cast(SharesFits, builder.method.learner), builder.classifier(batch[0])
-    if quick:
+    if quick and n_classes <= _MOST_CLASSES_SHORTENED:
         model = sharing.shortened(model, fold.actual if follows_loss else None)
     points = [{name: each[name] for name in builder.shared} for each in batch]
     if fold.held_out is None:

@@ -71,7 +71,7 @@ class CandidateScorer:
         if self.rows.are_independent and not self.out_of_bag:
             labels = (self.rows.y[fold.held_out] for fold in self.folds)
             telling = np.cumsum([len(y) - np.bincount(y).max() for y in labels])
-            self._whole = self.folds[: 1 + np.searchsorted(telling, _ENOUGH_ROWS)]
+            self._whole = self.folds[: 1 + int(telling.searchsorted(_ENOUGH_ROWS))]
         self._add_finalists(candidates, racing=False)
 
     @property

@@ -60,12 +60,16 @@ def test_it_is_the_default_only_for_the_spaces_that_were_checked(classifier, pro
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("search", "trees"), [("quick", 50), ("grid", 51)])
-def test_a_forest_is_tuned_with_few_trees_and_fitted_with_all(monkeypatch, search, trees):
+@pytest.mark.parametrize(
+    ("search", "classes", "trees"), [("quick", 10, 50), ("quick", 11, 51), ("grid", 10, 51)]
+)
+def test_a_forest_is_tuned_with_few_trees_and_fitted_with_all(monkeypatch, search, classes, trees):
+    X, y = np.random.RandomState(0).rand(110, 2), np.arange(110) % classes
+    dataset = {"path": write_table("d.csv", X, y), "label": "label"}
     grown, vote = [], forests._vote
     monkeypatch.setattr(forests, "_vote", lambda f, *rest: grown.append(len(f)) or vote(f, *rest))
     forest = {"name": "random_forest", "n_estimators": 51, "max_features": 0.5}
-    method, *_ = fitted("iris", forest, protocol={"trials": 1, "search": search})
+    method, *_ = fitted(dataset, forest, protocol={"trials": 1, "search": search})
     assert (grown, len(method.classifier)) == ([trees], 51)
 
 
