@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+import pytest
+
 from clfbench.cli.progress import scores_table
 from clfbench.config.load import load_experiment
 from clfbench.evaluation.task import Record
@@ -20,6 +22,7 @@ def shown(scores):
     return table.title.split(":")[0], [[cell.text for cell in row] for row in table.rows]
 
 
+@pytest.mark.slow
 def test_the_table_fills_and_ends_at_the_stored_means():
     seen, plan = [], plan_of("iris", ["perceptron", "majority"])
     results = execute(plan, Path("out"), Options(jobs=1), lambda at: seen.append(shown(at.scores)))
