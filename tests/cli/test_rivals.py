@@ -76,7 +76,7 @@ def test_rounded_probabilities_are_scored_as_written(cli, theirs):
     ("written", "message"),
     [
         (lambda f: f[1:], "lacks trial 0, fold 0, id '{id}' of d (1 test row in all)"),
-        (lambda f: f.iloc[[*range(24), 0]], "line 26: trial 0, fold 0, id '{id}' is also at"),
+        (lambda f: f.iloc[[*range(10), 0]], "line 12: trial 0, fold 0, id '{id}' is also at"),
         (lambda f: f.assign(trial=f.trial + 1), "is no test row of d"),
         (lambda f: f.drop(columns="id").assign(row=f.row + 0.5), "row {row}.5 is no test row"),
         (lambda f: f.drop(columns="trial"), "lacks the column 'trial'"),
