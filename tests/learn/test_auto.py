@@ -61,6 +61,7 @@ def test_scikit_learn_checks(estimator, check, quick, monkeypatch):
     check(estimator)
 
 
+@pytest.mark.slow
 def test_gaps_and_many_levels(counts_as_large):
     model = AutoClassifier().fit(*shops(2500, seed=0))
     X, y = shops(500, seed=1)
@@ -118,6 +119,7 @@ def test_trees_get_the_difference_of_columns_that_are_alike():
     np.testing.assert_array_equal(maker(Columns(new, [])).trees[:, -1], [0.5, 0, np.nan, 1])
 
 
+@pytest.mark.slow
 def test_the_weight_goes_to_the_family_that_suits(counts_as_large):
     X = np.random.default_rng(0).normal(size=(700, 6))
     boxes = AutoClassifier().fit(X, (X[:, 0] > 0.5) | (X[:, 1] < -0.5))
@@ -156,6 +158,14 @@ def test_a_deeper_booster_is_tried_while_depth_pays(weights, last_brier, expecte
     assert contest._deeper_booster(tried) is (expected and boosters[expected])
 
 
+def test_a_good_smooth_booster_does_not_keep_the_deepest_out():
+    boosters = [*learners.SMOOTH_BOOSTERS, learners.DEEP_BOOSTERS[0]]
+    pairs = zip(boosters, (0.22, 0.157, 0.159), strict=True)
+    tried = [contest.Contender(booster, weight=0.3, brier=brier) for booster, brier in pairs]
+    assert contest._deeper_booster(tried) is learners.DEEP_BOOSTERS[1]
+
+
+@pytest.mark.slow
 def test_probabilities_are_close_to_the_true_ones():
     random = np.random.default_rng(0)
     X = random.normal(size=(1420, 3))
@@ -176,6 +186,7 @@ def test_class_weight_multiplies_the_odds(quick):
         AutoClassifier(class_weight={"a": -1, "b": 1}).fit(X, y)
 
 
+@pytest.mark.slow
 def test_groups_and_times_keep_near_copies_from_vouching_for_each_other(quick):
     random = np.random.default_rng(0)
     subject = np.repeat(np.arange(40), 4)
@@ -188,6 +199,7 @@ def test_groups_and_times_keep_near_copies_from_vouching_for_each_other(quick):
     assert max(grouped, timed) < 0.7 < alone
 
 
+@pytest.mark.slow
 def test_with_times_the_latest_rows_are_trained_on(counts_as_large):
     X = np.random.default_rng(0).normal(size=(600, 3))
     y = (X[:, 0] > 0).astype(int)
@@ -206,6 +218,7 @@ def test_tiny_classes(counts, quick):
     assert model.score(X, y) > 0.95
 
 
+@pytest.mark.slow
 def test_memory_needed_bounds_a_fit(quick):
     X, y = shops(1200, seed=0)
     tracemalloc.start()
@@ -217,6 +230,7 @@ def test_memory_needed_bounds_a_fit(quick):
     assert peak < memory_needed(*X.shape, 2)
 
 
+@pytest.mark.slow
 def test_a_run_stores_the_weights_and_a_saved_model_needs_no_trust(quick, cli, tmp_path):
     X, y = shops(300, seed=0)
     X.drop(columns="empty").assign(day=np.arange(300), y=y).to_csv(tmp_path / "t.csv", index=False)
@@ -231,6 +245,7 @@ def test_a_run_stores_the_weights_and_a_saved_model_needs_no_trust(quick, cli, t
     assert cli("predict", tmp_path / "m.skops", tmp_path / "t.csv").code == 0
 
 
+@pytest.mark.slow
 def test_a_saved_model_holds_only_these_classes_of_ours(counts_as_large, monkeypatch):
     """Saved files name them, so none may be moved or renamed without a migration."""
     monkeypatch.setattr(contest, "stack", lambda shares, *_: np.full(len(shares), 1 / len(shares)))

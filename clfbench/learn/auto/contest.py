@@ -193,8 +193,8 @@ def _deeper_booster(contenders: list[Contender]) -> Learner | None:
         return deep if trees >= _TREES_TO_DEEPEN[0] else None
     if deepest in by_method or trees < _TREES_TO_DEEPEN[1]:
         return None
-    smooth = [each.brier for each in contenders if each.method in SMOOTH_BOOSTERS]
-    bar = _CLEAR_GAIN * min(smooth, default=np.inf)
+    shallow = SMOOTH_BOOSTERS[0]
+    bar = _CLEAR_GAIN * by_method[shallow].brier if shallow in by_method else np.inf
     return deepest if by_method[deep].weight and by_method[deep].brier < bar else None
 
 
