@@ -32,6 +32,7 @@ def test_a_small_run_starts_no_worker(sent):
     assert not sent
 
 
+@pytest.mark.slow
 def test_workers_join_a_long_run_and_change_no_result(sent, monkeypatch):
     run_experiment(CONFIG, out="alone", jobs=1)
     grow_to = scheduler.WorkerPool.grow_to

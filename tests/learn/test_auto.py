@@ -54,6 +54,7 @@ def shops(n_rows, seed):
     return X, np.where((shop % 2 == 0) | gap, "yes", "no")
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("default")
 @parametrize_with_checks([AutoClassifier()])
 def test_scikit_learn_checks(estimator, check, quick, monkeypatch):

@@ -27,6 +27,7 @@ def table(seed, n_classes):
     return X[:200], y[:200], X[200:]
 
 
+@pytest.mark.slow
 @few
 @given(seed=st.integers(0, 999), n_classes=st.integers(2, 4), leaves=st.integers(2, 30))
 def test_a_booster_as_arrays_predicts_as_scikit_learn(seed, n_classes, leaves):
