@@ -113,3 +113,13 @@ def test_dry_run_says_what_is_stored_and_when_datasets_are_too_few(cli):
     assert "20 trials" in text and "8 are stored" in text
     assert "2 datasets are too few for a verdict across them. With 2 methods it takes 6." in text
     assert "are stored" not in cli("run", config, "--dry-run", "--fresh").out
+
+
+def test_many_methods_are_ranked_a_line_each_and_programs_lose_nothing():
+    suite(3, 16)
+    brief, verbose = (sections(each)["Scores"].blocks[0] for each in ("brief", "verbose"))
+    assert [[cell.text for cell in row[:3]] for row in brief.rows] == [
+        [str(at + 1), f"method{at}", f"{at + 1}.00"] for at in range(16)
+    ]
+    assert [row[0].text for row in verbose.rows] == ["dataset-0", "dataset-1", "dataset-2"]
+    assert list(brief.records()) == list(verbose.records())

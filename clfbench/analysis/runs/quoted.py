@@ -86,7 +86,7 @@ def with_quoted(lineup: Lineup, metric: StoredMetric, path: Path) -> Lineup:
             value = values.get((key, name))
             rows[label][column] = _results(source, first.dataset, name, metric, value)
     notes.append(
-        f"The quoted columns are means from {path}, made on other splits. They are compared "
+        f"The quoted columns are means from {path}, not measured here. They are compared "
         "only across datasets, and a difference may come from the protocol and not the method."
     )
     methods = lineup.methods | columns

@@ -25,6 +25,7 @@ from clfbench.store.sweep import values_of
 
 _MARKS = {"better": "+", "worse": "-", "equal": "=", "undecided": ""}
 _AT_MAJORITY = "!"
+_MOST_COLUMNS = 15  # of methods; more are ranked, a line each
 _SPLITS = {"overlapping": "trials", "same_rows": "seeds on a fixed split", "forward": "windows"}
 
 
@@ -38,6 +39,8 @@ def build(view: View) -> Iterator[Block]:
         return
     if dataset:
         table, others = _methods_by_metrics(dataset, comparison, others), []
+    elif view.audience == "brief" and len(comparison.lineup.methods) > _MOST_COLUMNS:
+        table = _leaderboard(comparison)
     else:
         table = datasets_by_methods(comparison)
     is_paper = view.audience == "paper"
@@ -74,6 +77,31 @@ def datasets_by_methods(comparison: Comparison) -> Table:
         label=metric.name,
         records=lambda: score_records(comparison),
         summary=lambda: score_summary(comparison) | {"conclusion": conclusion(comparison) or None},
+    )
+
+
+def _leaderboard(comparison: Comparison) -> Table:
+    """Give each method a row, best first. Programs get the records of `datasets_by_methods`."""
+    table, ranking = datasets_by_methods(comparison), comparison.ranking
+    if not ranking:
+        return table
+    ranks, means, rows = ranking.mean_ranks, ranking.means, []
+    for method in sorted(ranks, key=ranks.__getitem__):
+        place = 1 + sum(rank < ranks[method] for rank in ranks.values())
+        across = comparison.across.get(method)
+        verdict = across.contrast.verdict if across else ""
+        mean = score_text(means[method], comparison.metric)
+        rows.append(cells(str(place), method, f"{ranks[method]:.2f}", mean, verdict))
+    rows += [cells("", m, "no scores", "", "") for m in comparison.lineup.methods if m not in ranks]
+    over = counted(len(ranking.datasets), "dataset")
+    return replace(
+        table,
+        title=f"{comparison.lineup.name}: {metric_text(comparison.metric)} over {over}",
+        header=["place", "method", "mean rank", "mean", f"against {comparison.baseline}"],
+        rows=rows,
+        footer=(),
+        text_columns=(1, 4),
+        notes=["--verbose has the scores on each dataset."],
     )
 
 
