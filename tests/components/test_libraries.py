@@ -96,7 +96,7 @@ CASES = [
 
 @pytest.mark.slow
 @pytest.mark.filterwarnings("ignore:(?s).*are not used")
-@pytest.mark.parametrize(("name", "n_classes", "written", "meant"), CASES, ids=str)
+@pytest.mark.parametrize(("name", "n_classes", "written", "meant"), CASES)
 def test_a_built_in_predicts_as_the_librarys_own_class(name, n_classes, written, meant):
     Path("own.py").write_text(f"import numpy as np\n{inspect.getsource(logloss)}")
     component = COMPONENTS[name]
