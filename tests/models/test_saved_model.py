@@ -26,7 +26,7 @@ def customers(rows=120):
         }
     )
     table.loc[3, "age"] = np.nan
-    leaves = table.member * 1 + table.remark.str.contains("bad") + (table.day.dt.weekday > 4)
+    leaves = table.member * 1 + table.remark.str.contains("bad") + (table.day.dt.day_of_week > 4)
     return table.assign(outcome=np.where(leaves > 1, "leaves", "stays"))
 
 
