@@ -3,7 +3,7 @@
 import os
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self, TypeVar
+from typing import Annotated, Any, Self, TypeVar
 
 from pydantic import Field, field_validator, model_validator
 
@@ -14,12 +14,12 @@ from clfbench.config.method import AnyMethod, Method, UnfittedMethod, fitted_amo
 from clfbench.config.metrics import MetricChoice
 from clfbench.config.parts import MOST_CANDIDATES
 from clfbench.config.source import PATH_KEYS, Source
+from clfbench.config.verdict import TestName
 from clfbench.errors import InputError, suggest
 
 MOST_SPLITS = 10_000
 
 T = TypeVar("T")
-TestName = Literal["rows", "corrected_t"]
 Whole = Annotated[int, Field(strict=True)]
 
 

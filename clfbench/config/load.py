@@ -12,7 +12,7 @@ from pydantic import ValidationError
 from clfbench import shipped
 from clfbench.config.base import Section
 from clfbench.config.document import FROM_SET, Document, Keys, read_document
-from clfbench.config.experiment import Expectation, Experiment, Protocol, TestName
+from clfbench.config.experiment import Expectation, Experiment, Protocol
 from clfbench.config.method import fitted_among
 from clfbench.config.methods import METHOD_KEYS, name_listed_methods, read_methods, unused_defaults
 from clfbench.config.metrics import MetricChoice, read_metrics
@@ -23,6 +23,7 @@ from clfbench.config.source import PATH_KEYS, Source
 from clfbench.config.suites import card_names, suites
 from clfbench.config.sweep import Sweep, read_sweep
 from clfbench.config.threshold import check_thresholds
+from clfbench.config.verdict import TestName
 from clfbench.errors import InputError, suggest
 from clfbench.learn.parameters import is_number
 
