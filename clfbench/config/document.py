@@ -51,6 +51,10 @@ class Document:
     values: Any = None
     origins: dict[Keys, str] = field(default_factory=dict)
 
+    def path_at(self, keys: Keys, path: Path, folder: Path) -> Path:
+        """Find a path from the config's folder or, if --set gave it, from the current one."""
+        return (Path() if self.origin(keys) == FROM_SET else folder) / path.expanduser()
+
     def origin(self, keys: Keys) -> str:
         """Where the value was written, or else its nearest parent."""
         for length in range(len(keys), 0, -1):

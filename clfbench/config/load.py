@@ -11,7 +11,7 @@ from pydantic import ValidationError
 
 from clfbench import shipped
 from clfbench.config.base import Section
-from clfbench.config.document import FROM_SET, Document, Keys, read_document
+from clfbench.config.document import Document, Keys, read_document
 from clfbench.config.experiment import Expectation, Experiment, Protocol
 from clfbench.config.method import fitted_among
 from clfbench.config.methods import METHOD_KEYS, name_listed_methods, read_methods, unused_defaults
@@ -226,8 +226,7 @@ def _sources(document: Document, item: Any, keys: Keys, folder: Path) -> list[So
     paths = {}
     for key in PATH_KEYS:
         if path := getattr(source, key):
-            typed_in_a_shell = document.origin((*keys, key)) == FROM_SET
-            paths[key] = (Path() if typed_in_a_shell else folder) / path.expanduser()
+            paths[key] = document.path_at((*keys, key), path, folder)
     return [source.model_copy(update=paths)]
 
 

@@ -8,7 +8,7 @@ from typing import Any
 from clfbench.components import kernels, registry
 from clfbench.components.classifier import Classifier, KernelClassifier
 from clfbench.components.import_paths import path_in
-from clfbench.config.document import FROM_SET, Document
+from clfbench.config.document import Document
 from clfbench.config.method import AnyMethod, Method, Part, UnfittedMethod, is_tuned
 from clfbench.config.parts import Given, Written, checked, possible_values, written
 from clfbench.config.threshold import read_threshold
@@ -78,8 +78,7 @@ def _unfitted(document: Document, name: str, own: dict[str, Given], folder: Path
         raise document.error(other.keys, f"{cause}. Remove one of the two.")
     if not (isinstance(file.value, str | os.PathLike) and file.value):
         raise document.error(file.keys, "give a file's name.")
-    typed_in_a_shell = document.origin(file.keys) == FROM_SET
-    path = (Path() if typed_in_a_shell else folder) / Path(file.value).expanduser()
+    path = document.path_at(file.keys, Path(file.value), folder)
     from_config = Path(os.path.relpath(path, folder)).as_posix()
     types = tuple(map(str, trust if isinstance(trust, list | tuple) else [trust]))
     return UnfittedMethod(name, kind, path, from_config, types, document.where(file.keys))
