@@ -36,6 +36,11 @@ def import_paths(
     return [*method.import_paths(), *([f"{extra[0]}.*"] if extra else []), *of_metrics]
 
 
+def any_foreign(paths: Iterable[str]) -> bool:
+    """Say whether any of `import_paths` leads to code that is not scikit-learn's."""
+    return not all(path.startswith("sklearn.") for path in paths)
+
+
 def metrics_in_fit(
     method: AnyMethod, metrics: Sequence[MetricChoice], training_scores: bool, importance: bool
 ) -> Sequence[MetricChoice]:

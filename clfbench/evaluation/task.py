@@ -14,7 +14,7 @@ from clfbench.config.experiment import Protocol
 from clfbench.config.method import AnyMethod
 from clfbench.config.metrics import MetricChoice
 from clfbench.data.dataset import Dataset
-from clfbench.evaluation.identity import digest, import_paths, metrics_in_fit
+from clfbench.evaluation.identity import any_foreign, digest, import_paths, metrics_in_fit
 from clfbench.evaluation.metrics.outcome import Outcome
 from clfbench.evaluation.splits import Split
 
@@ -65,7 +65,7 @@ class Task:
     @property
     def runs_foreign_code(self) -> bool:
         """Say whether it runs any that is neither ours nor scikit-learn's."""
-        return not all(path.startswith("sklearn.") for path in self.import_paths)
+        return any_foreign(self.import_paths)
 
     @property
     def key(self) -> str:

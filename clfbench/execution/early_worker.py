@@ -5,6 +5,7 @@ from contextlib import closing, contextmanager
 
 from clfbench.config.experiment import Experiment
 from clfbench.config.sweep import Sweep
+from clfbench.evaluation.identity import any_foreign, import_paths
 from clfbench.execution.worker import Worker
 
 
@@ -12,9 +13,8 @@ from clfbench.execution.worker import Worker
 def early_worker(config: Experiment | Sweep, *, runs_here: bool) -> Iterator[Worker]:
     """Yield a worker, which is already starting if the config is sure to need one."""
     experiment = config.points[0].experiment if isinstance(config, Sweep) else config
-    paths = [path for method in experiment.methods for path in method.import_paths()]
-    paths += [metric.path for metric in experiment.metrics if metric.is_imported]
-    is_foreign = not all(path.startswith("sklearn.") for path in paths)
+    paths = (import_paths(m, experiment.metrics, experiment.protocol) for m in experiment.methods)
+    is_foreign = any(map(any_foreign, paths))
     with closing(Worker()) as worker:
         if runs_here and (is_foreign or experiment.protocol.timeout):
             worker.start()
