@@ -12,7 +12,7 @@ from sklearn.utils import Tags
 from sklearn.utils.class_weight import compute_sample_weight
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from clfbench.learn.preprocessing.encoding import with_categories
+from clfbench.learn.preprocessing.encoding import categories_by_place, with_codes
 from clfbench.learn.trees.ensembles import copy_booster
 
 _PATIENCE = 15  # rounds
@@ -100,7 +100,8 @@ def predict_held_out(
     if isinstance(X, pd.DataFrame) and _needs_no_names(params):
         X = binnable(X, params["max_bins"])
         params["categorical_features"] = [kind == "category" for kind in X.dtypes]
-        X, held_out = _coded(X, X), _coded(held_out, X)
+        known = categories_by_place(X)  # the library reads codes far more quickly
+        X, held_out = with_codes(X, known), with_codes(held_out, known)
     if labels is not None and np.isin(labels, y).all():  # a sampler may have removed a class
         tol = _LEAST_GAIN * entropy(np.unique(y, return_counts=True)[1]) * params["learning_rate"]
         params |= {
@@ -120,15 +121,3 @@ def predict_held_out(
 
 def _needs_no_names(params: dict[str, Any]) -> bool:
     return params["categorical_features"] == "from_dtype" and params["monotonic_cst"] is None
-
-
-def _coded(X: pd.DataFrame, training: pd.DataFrame) -> np.ndarray:
-    """Return the table with codes for categories, as the library reads those far more quickly."""
-    columns = []
-    for (_, column), kind in zip(X.items(), training.dtypes, strict=True):
-        if isinstance(kind, pd.CategoricalDtype):
-            codes = with_categories(column, kind.categories.tolist()).codes
-            columns.append(np.where(codes < 0, np.nan, codes))
-        else:
-            columns.append(column.to_numpy(float))
-    return np.column_stack(columns)

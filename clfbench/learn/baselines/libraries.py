@@ -18,7 +18,7 @@ from sklearn.utils import Tags
 from sklearn.utils.class_weight import compute_sample_weight
 from sklearn.utils.validation import check_is_fitted
 
-from clfbench.learn.preprocessing.encoding import with_categories
+from clfbench.learn.preprocessing.encoding import categories_by_place, with_codes
 from clfbench.learn.validation import Matrix
 
 _KINDS_OF_BOOSTING = {"boosting_type", "booster"}
@@ -57,8 +57,8 @@ class _Booster(ClassifierMixin, BaseEstimator):
         self.classes_, indices = np.unique(y, return_inverse=True)
         self.n_features_in_ = X.shape[1]
         names = list(X.columns) if isinstance(X, pd.DataFrame) else []
-        self.categorical_ = [at for at, name in enumerate(names) if X[name].dtype == "category"]
-        self.categories_ = {at: X.iloc[:, at].cat.categories.tolist() for at in self.categorical_}
+        self.categories_ = categories_by_place(X) if names else {}
+        self.categorical_ = list(self.categories_)
         params = {
             key: _by_place(key, each, names, X.shape[1]) for key, each in self._params.items()
         }
@@ -81,15 +81,9 @@ class _Booster(ClassifierMixin, BaseEstimator):
         """Return a frame as numbers, with each category as its code in the training rows."""
         if not isinstance(X, pd.DataFrame):
             return X
-        columns = []
-        for place, (_, column) in enumerate(X.items()):
-            if place in self.categorical_:
-                # A model of format 2 kept no categories, and goes by the codes that it is given.
-                known = self.categories_[place] if self.categories_ else column.cat.categories
-                codes = with_categories(column, known).codes
-                column = pd.Series(codes).where(codes >= 0)
-            columns.append(column.to_numpy(float))
-        return np.column_stack(columns)
+        # A model of format 2 kept no categories, and goes by the codes that it is given.
+        known = self.categories_ or categories_by_place(X)
+        return with_codes(X, {at: known[at] for at in self.categorical_})
 
 
 class LightGBM(_Booster):

@@ -1,6 +1,6 @@
 """The first step of every pipeline: any table in, a matrix of numbers out."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, Self, TypeAlias
 
 import numpy as np
@@ -54,6 +54,24 @@ def quickest_form(X: Features) -> Features:
 def with_categories(column: pd.Series, known: Sequence[Any]) -> pd.Categorical:
     """Return the column with just these categories, and a gap for any other value."""
     return pd.Categorical(column.array).set_categories([each for each in known if each is not None])
+
+
+def with_codes(X: pd.DataFrame, categories: Mapping[int, Sequence[Any]]) -> np.ndarray:
+    """Return a table as numbers. At these places a value is its index, or a gap if it has none."""
+    columns = []
+    for place, (_, column) in enumerate(X.items()):
+        if place in categories:
+            codes = with_categories(column, categories[place]).codes
+            columns.append(np.where(codes < 0, np.nan, codes))
+        else:
+            columns.append(column.to_numpy(float))
+    return np.column_stack(columns)
+
+
+def categories_by_place(X: pd.DataFrame) -> dict[int, list[Any]]:
+    """Return the categories of each column that has pandas' type for them."""
+    kinds = enumerate(X.dtypes)
+    return {at: k.categories.tolist() for at, k in kinds if isinstance(k, pd.CategoricalDtype)}
 
 
 class Encoder(BaseEstimator):
