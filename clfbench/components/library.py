@@ -36,8 +36,9 @@ class Library(Classifier):
         return imported(self.estimator, "classifier", has_methods(("fit", "predict", "get_params")))
 
     def build(self, params: Params, context: Context) -> Any:
-        check_constraints(self.estimator_class(), params)
-        if not needs_swapped_classes(self.estimator_class(), params, context):
+        kind = self.estimator_class()
+        check_constraints(kind, params)
+        if not needs_swapped_classes(kind, params, context):
             return self.construct(params, context)
         from clfbench.learn.baselines.swapped import Swapped
 

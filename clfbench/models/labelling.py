@@ -18,12 +18,12 @@ from clfbench.data.spellings import Respeller
 from clfbench.data.table import ColumnIndex, FileTable, Request, as_text
 from clfbench.errors import InputError
 from clfbench.learn.preprocessing.encoding import Features, quickest_form
+from clfbench.learn.preprocessing.text import MOST_COMPONENTS
 from clfbench.models.changed_rows import ChangedRows
 from clfbench.models.model import Model
 from clfbench.notes import Note
 
 _BATCH_CELLS = 2**21  # after encoding
-_ENCODED_WIDTH = 100  # the most dense columns that one of text or dates becomes
 _BATCH_ROWS = 20_000
 _FEWEST_BATCH_ROWS = 100  # each column costs some work in every batch
 
@@ -42,7 +42,7 @@ class Labelling:
         self._schema = info.schema_of_rows
         self._respeller = Respeller(known, info.decimal)
         self._changed = ChangedRows(info.summaries, known)
-        encoded = sum(map(len, known.values())) + _ENCODED_WIDTH * len({*info.text, *info.dates})
+        encoded = sum(map(len, known.values())) + MOST_COMPONENTS * len({*info.text, *info.dates})
         width = 1 if info.sparse else len(info.features) + encoded
         self._batch_rows = max(_FEWEST_BATCH_ROWS, min(_BATCH_ROWS, _BATCH_CELLS // width))
 
