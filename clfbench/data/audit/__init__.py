@@ -2,22 +2,17 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 import pandas as pd
 
 from clfbench.data.audit.column_kinds import kinds_of, misused_columns
 from clfbench.data.audit.copies import COPIES, copied_rows
-from clfbench.data.audit.forest import (
-    Sample,
-    columns_at,
-    folds_of_groups,
-    folds_within_classes,
-    rows_to_measure,
-)
+from clfbench.data.audit.forest import Sample, columns_at, rows_to_measure
 from clfbench.data.audit.leaks import carrying_columns, leaks
 from clfbench.data.audit.near_spellings import near_spellings
-from clfbench.data.audit.order import alike_neighbours, drift
+from clfbench.data.audit.order import drift, neighbour_checks
 from clfbench.data.audit.subjects import shared_subjects
 from clfbench.data.dataset import Dataset
 from clfbench.data.quoting import quoted
@@ -60,9 +55,9 @@ def _measured(dataset: Dataset, known: list[Note]) -> list[Note]:
     leaked = {name for note in known if note.kind == "leak" for name in note.columns}
     sample = Sample.of(columns_at(dataset, rows, skip=leaked), dataset.labels[rows])
     if dataset.times is not None:
-        folds = folds_within_classes(dataset.times[rows], sample.labels)
+        folds = sample.folds_along(dataset.times[rows])
     elif dataset.groups is not None and np.ptp(dataset.groups[rows]):
-        folds = folds_of_groups(dataset.groups[rows], sample.labels)
+        folds = sample.folds_of_groups(dataset.groups[rows])
     else:
         folds = sample.shuffled_folds
     found = [] if leaked else list(carrying_columns(sample, folds))
@@ -72,7 +67,7 @@ def _measured(dataset: Dataset, known: list[Note]) -> list[Note]:
         others = {name: column.take(rows) for name, column in dataset.unused.items()}
         # Shared subjects and copies are neighbours too, and have their own note.
         is_explained = any(note.voids and note.kind != "leak" for note in known)
-        found += alike_neighbours(sample, others, only_dates=is_explained)
+        found += islice(filter(None, neighbour_checks(sample, others, only_dates=is_explained)), 1)
     return found
 
 

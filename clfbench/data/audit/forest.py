@@ -19,46 +19,47 @@ FEWEST_ROWS = 10  # of a class
 MOST_ROWS = 3000
 _TREES = 25
 _SEED = 582_431  # not a usual one, which would undo the shuffle of a file that was made with it
-_STANDARD_ERRORS = 4
+_STANDARD_ERRORS = 3
 _MOST_COLUMNS, _MOST_SPARSE_COLUMNS = 1000, 500
 _STRETCHES = 30  # of neighbouring rows, that are taken from a larger table
 
 
 @dataclass(frozen=True, eq=False)
 class Score:
+    """A forest's answers. As text, it is their balanced accuracy."""
+
     labels: np.ndarray
-    votes: np.ndarray  # for each row and class, from the trees that did not train on the row
+    votes: np.ndarray  # for each row and class, as they would be if all classes were equally common
     importances: np.ndarray  # of each column
 
-    @cached_property
-    def _balanced_votes(self) -> np.ndarray:
-        """Each row's shares of the votes, as they would be if all classes were equally common."""
-        votes = self.votes / np.bincount(self.labels)
-        return votes / votes.sum(axis=1, keepdims=True)
+    def __str__(self) -> str:
+        return f"{self._balanced_accuracy:.1%}"
+
+    def of(self, rows: np.ndarray) -> "Score":
+        return Score(self.labels[rows], self.votes[rows], self.importances)
 
     @property
-    def balanced_accuracy(self) -> float:
-        return float(row_weights(self.labels) @ (self._balanced_votes.argmax(1) == self.labels))
-
-    @property
-    def chance(self) -> float:
-        return 1 / self.votes.shape[1]
+    def _balanced_accuracy(self) -> float:
+        return float(row_weights(self.labels) @ (self.votes.argmax(axis=1) == self.labels))
 
     @property
     def skill(self) -> float:
         """The balanced accuracy, on a scale where chance is 0 and no error is 1."""
-        return (self.balanced_accuracy - self.chance) / (1 - self.chance)
+        classes = self.votes.shape[1]
+        return (classes * self._balanced_accuracy - 1) / (classes - 1)
 
-    @property
-    def error_rate(self) -> float:
-        return float((self.votes.argmax(axis=1) != self.labels).mean())
-
-    def clearly_beats(self, other: "Score") -> bool:
-        """Make a paired test on the share of the votes that each row's true class got."""
-        rows, weights = np.arange(len(self.labels)), row_weights(self.labels)
-        gaps = (self._balanced_votes - other._balanced_votes)[rows, self.labels]
-        mean = weights @ gaps
-        return bool(mean > _STANDARD_ERRORS * np.linalg.norm(weights * (gaps - mean)))
+    def clearly_beats(self, other: "Score", by: float) -> bool:
+        """Say whether its skill is higher `by` so much, and true classes get clearly more votes."""
+        ours, theirs = (
+            each.votes[np.arange(len(each.labels)), each.labels] for each in (self, other)
+        )
+        parts = [(self.labels, ours), (other.labels, -theirs)]
+        if other.labels is self.labels:  # the same rows, so the test is paired
+            parts = [(self.labels, ours - theirs)]
+        classes = [pd.Series(shares).groupby(labels) for labels, shares in parts]
+        lead = sum(each.mean().sum() for each in classes)
+        variance = sum((each.sem() ** 2).sum() for each in classes)
+        return self.skill - other.skill >= by and lead > _STANDARD_ERRORS * np.sqrt(variance)
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,10 +80,18 @@ class Sample:
     def codes(self) -> dict[str, np.ndarray]:
         return {name: pd.factorize(each, sort=True)[0] for name, each in self.columns.items()}
 
+    def folds_along(self, places: np.ndarray) -> np.ndarray:
+        """Sort each class's rows by `places`, and cut them into folds of equal size."""
+        ranks = pd.Series(places).groupby(self.labels).rank(method="first").to_numpy(int) - 1
+        return ranks * FOLDS // np.bincount(self.labels)[self.labels]
+
+    def folds_of_groups(self, groups: np.ndarray) -> np.ndarray:
+        """Deal whole groups to the folds, with the classes in proportion."""
+        return shuffled(self.labels, groups, np.random.RandomState(0)).deal(FOLDS)
+
     @cached_property
     def shuffled_folds(self) -> np.ndarray:
-        places = np.random.default_rng(_SEED).permutation(len(self.labels))
-        return folds_within_classes(places, self.labels)
+        return self.folds_along(np.random.default_rng(_SEED).permutation(len(self.labels)))
 
     @cached_property
     def shuffled_score(self) -> Score:
@@ -91,8 +100,8 @@ class Sample:
     def score(self, folds: np.ndarray, names: Sequence[str] | None = None, leaf: int = 1) -> Score:
         """Cross-validate extremely randomized trees on these columns, or on all.
 
-        `folds` has each row's fold, and `leaf` is the fewest rows in a leaf. One tree is fitted
-        again and again, as scikit-learn's forest takes several times as long on a small table.
+        `folds` has each row's fold, or -1 if it only trains. `leaf` is the fewest rows in a leaf.
+        One tree is fitted again and again, as a forest of scikit-learn's takes far longer.
         """
         from sklearn import config_context
         from sklearn.tree import ExtraTreeRegressor
@@ -107,20 +116,14 @@ class Sample:
         )
         votes, importances = np.zeros_like(wanted), np.zeros(X.shape[1])
         with config_context(skip_parameter_validation=True):
-            for is_held in (folds == fold for fold in np.unique(folds)):
+            for is_held in (folds == fold for fold in np.unique(folds[folds >= 0])):
                 train, held = (X[~is_held], wanted[~is_held]), X[is_held]
                 for _ in range(_TREES):
                     tree.fit(*train, check_input=False)
                     votes[is_held] += tree.tree_.predict(held)[:, :, 0]
                     importances += tree.tree_.compute_feature_importances()
-        return Score(self.labels, votes, importances)
-
-    def held_out(self, trains: np.ndarray, tests: np.ndarray) -> Score:
-        """Score the rows that `tests` marks, with trees fitted on those that `trains` marks."""
-        both = trains | tests
-        part = Sample({name: each[both] for name, each in self.columns.items()}, self.labels[both])
-        found = part.score(is_test := tests[both])
-        return Score(found.labels[is_test], found.votes[is_test], found.importances)
+        votes /= np.bincount(self.labels)
+        return Score(self.labels, votes / votes.sum(axis=1, keepdims=True).clip(1e-9), importances)
 
 
 def rows_to_measure(dataset: Dataset) -> np.ndarray:
@@ -162,14 +165,3 @@ def row_weights(labels: np.ndarray) -> np.ndarray:
     """Return weights that sum to 1, and give every class the same total."""
     counts = np.bincount(labels)
     return 1 / (counts[labels] * len(counts))
-
-
-def folds_within_classes(places: np.ndarray, labels: np.ndarray) -> np.ndarray:
-    """Sort each class's rows by `places`, and cut them into folds of equal size."""
-    ranks = pd.Series(places).groupby(labels).rank(method="first").to_numpy(int) - 1
-    return ranks * FOLDS // np.bincount(labels)[labels]
-
-
-def folds_of_groups(groups: np.ndarray, labels: np.ndarray) -> np.ndarray:
-    """Deal whole groups to the folds, with the classes in proportion."""
-    return shuffled(labels, groups, np.random.RandomState(0)).deal(FOLDS)

@@ -239,7 +239,8 @@ def _standing_out(rules: list[_Rule], columns: dict[str, pd.Series]) -> tuple[st
             Sample.of(others, target[:MOST_ROWS]),
             1 if rules[0].of_class else _PLAIN_LEAF,
         )
-        without = sample.score(sample.shuffled_folds, leaf=leaf).error_rate * len(target)
+        votes = sample.score(sample.shuffled_folds, leaf=leaf).votes * np.bincount(sample.labels)
+        without = np.mean(votes.argmax(axis=1) != sample.labels) * len(target)
         slack = max(_FEWEST_SAVED, _LEAST_SAVED * _rarer(target))
         rules = [rule for rule in rules if rule.is_exact or without >= 2 * rule.errors + slack]
     return tuple(dict.fromkeys(name for rule in rules for name in rule.columns))
@@ -263,7 +264,7 @@ def carrying_columns(sample: Sample, folds: np.ndarray) -> Iterator[Note]:
         return
     best = max(alone, key=lambda name: alone[name].skill)
     without = sample.score(folds, others)
-    if without.skill <= _FAR_LESS * alone[best].skill and alone[best].clearly_beats(without):
+    if without.skill <= _FAR_LESS * alone[best].skill and alone[best].clearly_beats(without, 0):
         is_near_leak = best in records and alone[best].skill >= _VERY_HIGH
         kind = NEAR_LEAK if is_near_leak else "one_column"
         yield _carried(kind, tuple(alone), alone[best], without)
@@ -282,7 +283,7 @@ def _carried(kind: str, names: tuple[str, ...], alone: Score, without: Score) ->
     each, them = ("each of ", "them") if names[1:] else ("", "it")
     finding = (
         f"{each}{listed(names)} carries nearly all of the score: a quick forest has a balanced "
-        f"accuracy of {alone.balanced_accuracy:.1%} with it alone, and "
-        f"{without.balanced_accuracy:.1%} without {them}"
+        f"accuracy of {alone} with it alone, and "
+        f"{without} without {them}"
     )
     return Note(kind, "", finding, "notice", columns=names, remedy=_remedy(names))
