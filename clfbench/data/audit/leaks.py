@@ -5,15 +5,16 @@ the other columns must also do far worse: a class that is simply easy is not giv
 that is wrong more often gets a notice if it still carries nearly all of a high score.
 """
 
+from collections import defaultdict
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
-from itertools import combinations, takewhile
+from itertools import combinations, islice, takewhile
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 from scipy.special import entr
 
-from clfbench.data.audit.forest import FEWEST_ROWS, MOST_ROWS, Sample, Score, columns_at
+from clfbench.data.audit.forest import FEWEST_ROWS, MOST_ROWS, Sample, columns_at
 from clfbench.data.dataset import Dataset
 from clfbench.data.quoting import listed, quoted, yaml_list
 from clfbench.notes import NEAR_LEAK, Note, Weight
@@ -28,7 +29,7 @@ _WRONG_OF_ALL, _WRONG_OF_RARER = 0.015, 0.15
 _EXACT = 0.005  # of the rows outside the largest class
 # A rule must save this many errors, and this share of the rows outside the largest class.
 _FEWEST_SAVED, _LEAST_SAVED = 6, 0.02
-_PLAIN_LEAF = 15  # rows
+_PLAIN_LEAF = 15  # rows; a copy of the label flatters a plain model, even if the best needs none
 # These are on the scale of `Score.skill`. With two classes, 0.6 is a balanced accuracy of 80%.
 _HIGH, _VERY_HIGH = 0.6, 0.8
 _NEARLY_ALL, _FAR_LESS = 0.9, 2 / 3  # of the skill that all columns have
@@ -36,14 +37,9 @@ _MOST_SUSPECTS = 3  # an outcome may be recorded several times, as its date and 
 _LEAF = 5  # rows; on one column, trees with smaller leaves would only copy the nearest row
 
 
-@dataclass(frozen=True, eq=False)
-class _Rule:
-    """Some columns that predict `target`, which is the label or whether it is one class."""
-
+class _Rule(NamedTuple):
     columns: tuple[str, ...]
-    target: np.ndarray
     errors: int
-    of_class: str = ""
     is_exact: bool = False  # and a matter of values, not of measurements
 
 
@@ -52,32 +48,29 @@ def leaks(dataset: Dataset, skip: Collection[str]) -> Iterator[Note]:
     columns, labels = columns_at(dataset, rows, skip), dataset.labels[rows]
     if _rarer(labels) < FEWEST_ROWS:
         return
-    values = {name: _common_values(column) for name, column in columns.items()}
-    values = {name: codes for name, codes in values.items() if codes.any()}
-
-    alone = [*_by_one_column(values, labels), *_by_order(columns, labels)]
-    named = {name for rule in alone for name in rule.columns}
-    others = {name: codes for name, codes in values.items() if name not in named}
-    of_a_class = list(_of_one_class(others, labels, dataset.classes))
-    together = _by_several_columns(others, labels) if len(columns) > 2 else None
-    if together:  # the last of a set of flags adds nothing to the rule, but must go too
-        flags = (rule.columns[0] for rule in of_a_class if others[rule.columns[0]].max() == 1)
-        spelling = {*together.columns, *flags}
-        spelled = tuple(name for name in columns if name in spelling)
-        together = _Rule(spelled, labels, together.errors, is_exact=together.is_exact)
-
-    if names := _standing_out(alone, columns):
-        yield _finding(names, "a column gives the label away on its own")
-    if together and (names := _standing_out([together], columns)):
-        yield _finding(names, "these columns together spell out the label")
-        of_a_class = [rule for rule in of_a_class if rule.columns[0] not in names]
-    for name in dict.fromkeys(rule.of_class for rule in of_a_class):
-        rules = [rule for rule in of_a_class if rule.of_class == name]
+    values = {name: codes for name in columns if (codes := _common_values(columns[name])).any()}
+    rules = (_by_values((name,), codes, labels) for name, codes in values.items())
+    alone = [*filter(None, rules), *_by_order(columns, labels)]
+    others = {name: values[name] for name in values if all(name not in r.columns for r in alone)}
+    if names := _standing_out(alone, columns, labels, _PLAIN_LEAF):
+        yield _note("a column gives the label away on its own", names)
+    of_classes = _of_one_class(others, labels)
+    several = islice(filter(None, _by_several_columns(others, labels)), len(columns) > 2)
+    if together := _standing_out([*several], columns, labels, _PLAIN_LEAF):
+        # The last of a set of flags adds nothing to the rule, but must go too.
+        marks = (rule.columns[0] for rules in of_classes.values() for rule in rules)
+        flags = [name for name in marks if others[name].max() == 1]
+        together = tuple(name for name in columns if name in (*together, *flags))
+        yield _note("these columns together spell out the label", together)
+    weight: Weight = "voids" if len(dataset.classes) <= _MOST_CLASSES else "notice"
+    for at, found in of_classes.items():
+        found = [rule for rule in found if rule.columns[0] not in together]
         # Among several classes, one that many columns mark is just unlike the others.
-        is_distinct = len(rules) > 2 and len(dataset.classes) > 2
-        if not is_distinct and (names := _standing_out(rules, columns)):
-            weight: Weight = "voids" if len(dataset.classes) <= _MOST_CLASSES else "notice"
-            yield _finding(names, f"a column gives the class {quoted(name)} away", weight)
+        is_distinct = len(found) > 2 and len(dataset.classes) > 2
+        if not is_distinct and (names := _standing_out(found, columns, labels == at)):
+            yield _note(
+                f"a column gives the class {quoted(dataset.classes[at])} away", names, weight
+            )
 
 
 def _separate_rows(dataset: Dataset) -> np.ndarray:
@@ -92,16 +85,13 @@ def _separate_rows(dataset: Dataset) -> np.ndarray:
     return rows
 
 
-def _remedy(names: tuple[str, ...]) -> str:
-    return (
+def _note(fact: str, names: tuple[str, ...], weight: Weight = "voids", kind: str = "leak") -> Note:
+    remedy = (
         f"If that would not be known for a new row, set `drop: {yaml_list(names[:50])}`. "
         "If it would, list the same under `accept`."
     )
-
-
-def _finding(names: tuple[str, ...], fact: str, weight: Weight = "voids") -> Note:
-    finding = f"{fact}: {listed(names, 5)}"
-    return Note("leak", "", finding, weight, columns=names, remedy=_remedy(names))
+    finding = f"{fact}: {listed(names, 5)}" if kind == "leak" else fact
+    return Note(kind, "", finding, weight, columns=names, remedy=remedy)
 
 
 def _common_values(column: pd.Series) -> np.ndarray:
@@ -123,12 +113,6 @@ def _crossed(codes: np.ndarray, target: np.ndarray) -> np.ndarray:
     return counts[counts.any(axis=1)]
 
 
-def _errors(counts: np.ndarray) -> int:
-    """Count the rows that their code's commonest class gets wrong. A lone row is one of them."""
-    sizes = counts.sum(axis=1)
-    return int((sizes - counts.max(axis=1)).sum() + (sizes == 1).sum())
-
-
 def _rarer(target: np.ndarray) -> int:
     return int(len(target) - np.bincount(target).max())
 
@@ -137,15 +121,12 @@ def _allowed(rows: int, rarer: int) -> float:
     return min(_WRONG_OF_ALL * rows, _WRONG_OF_RARER * rarer)
 
 
-def _label_rule(names: tuple[str, ...], codes: np.ndarray, labels: np.ndarray) -> _Rule | None:
-    errors, rarer = _errors(_crossed(codes, labels)), _rarer(labels)
-    if errors > _allowed(len(labels), rarer):
-        return None
-    return _Rule(names, labels, errors, is_exact=errors <= _EXACT * rarer)
-
-
-def _by_one_column(values: dict[str, np.ndarray], labels: np.ndarray) -> Iterator[_Rule]:
-    yield from filter(None, (_label_rule((name,), codes, labels) for name, codes in values.items()))
+def _by_values(names: tuple[str, ...], codes: np.ndarray, labels: np.ndarray) -> _Rule | None:
+    """Answer each code with its commonest class. The only row of a code counts as an error."""
+    counts, rarer = _crossed(codes, labels), _rarer(labels)
+    errors = int(len(labels) - counts.max(axis=1).sum() + (counts.sum(axis=1) == 1).sum())
+    is_close = errors <= _allowed(len(labels), rarer)
+    return _Rule(names, errors, errors <= _EXACT * rarer) if is_close else None
 
 
 def _by_order(columns: dict[str, pd.Series], labels: np.ndarray) -> Iterator[_Rule]:
@@ -161,14 +142,12 @@ def _by_order(columns: dict[str, pd.Series], labels: np.ndarray) -> Iterator[_Ru
         # An honest measurement errs too, but only where classes meet, so one long run is clean.
         longest = np.diff([-1, *ends, len(labels) - 1]).max()
         if errors <= _EXACT * rarer / 2 or longest < 0.8 * (len(labels) - rarer):
-            yield _Rule((name,), labels, errors)
+            yield _Rule((name,), errors)
 
 
-def _of_one_class(
-    values: dict[str, np.ndarray], labels: np.ndarray, classes: tuple[str, ...]
-) -> Iterator[_Rule]:
-    """Find the columns with one value that is all but the same as one class, or as all others."""
-    sizes = np.bincount(labels)
+def _of_one_class(values: dict[str, np.ndarray], labels: np.ndarray) -> dict[int, list[_Rule]]:
+    """Find the columns with one value that is all but the same as a class, or as all others."""
+    sizes, found = np.bincount(labels), defaultdict(list)
     rarer = np.minimum(sizes, len(labels) - sizes)
     allowed = np.where(rarer >= FEWEST_ROWS, [_allowed(len(labels), each) for each in rarer], -1)
     for name, codes in values.items():
@@ -176,44 +155,34 @@ def _of_one_class(
         differing = counts.sum(axis=1, keepdims=True) + sizes - 2 * counts
         errors = np.minimum(differing, len(labels) - differing).min(axis=0)
         for at in np.flatnonzero(errors <= allowed):
-            yield _Rule((name,), (labels == at).astype(np.int64), errors[at], classes[at])
+            found[int(at)].append(_Rule((name,), errors[at]))
+    return found
 
 
-def _by_several_columns(values: dict[str, np.ndarray], labels: np.ndarray) -> _Rule | None:
-    """Find a few columns whose values, taken together, give the label."""
-    if rule := _grown(values, labels):
-        return rule
-    # Neither of a pair need say anything alone, as when the label is whether two scores differ.
-    fewest = sorted(values, key=lambda name: values[name].max())[:_MOST_PAIRED]
-    for one, other in combinations(fewest, 2):
-        rule = _label_rule((one, other), _joined(values[one], values[other]), labels)
-        if rule and rule.is_exact:
-            return rule
-    return None
-
-
-def _grown(values: dict[str, np.ndarray], labels: np.ndarray) -> _Rule | None:
+def _by_several_columns(
+    values: dict[str, np.ndarray], labels: np.ndarray
+) -> Iterator[_Rule | None]:
     """Add the column with the best gain ratio, while the rule has few cases for its classes."""
     most_cases = 2 * labels.max() + 10
-    candidates = {name: codes for name, codes in values.items() if codes.max() < most_cases / 2}
-    chosen: tuple[str, ...] = ()
-    cases = np.zeros_like(labels)
+    candidates = [name for name, codes in values.items() if codes.max() < most_cases / 2]
+    chosen, cases = tuple[str, ...](), np.zeros_like(labels)
     while candidates:
         before, ratios = _entropies(_crossed(cases, labels)), {}
-        for name, codes in candidates.items():
-            counts = _crossed(_joined(cases, codes), labels)
+        for name in candidates:
+            counts = _crossed(_joined(cases, values[name]), labels)
             of_cases, of_label = _entropies(counts) - before
             if len(counts) <= most_cases and -of_label * len(labels) >= _FEWEST_OF_A_VALUE:
                 ratios[name] = -of_label / of_cases
-        if not ratios:
-            return None
-        ranked = sorted(ratios, key=ratios.__getitem__, reverse=True)
-        chosen += (ranked[0],)
-        cases = pd.factorize(_joined(cases, candidates[ranked[0]]))[0]
-        candidates = {name: candidates[name] for name in ranked[1 : 2 * most_cases]}
-        if rule := _label_rule(chosen, cases, labels):
-            return rule
-    return None
+        if candidates := sorted(ratios, key=ratios.__getitem__, reverse=True)[: 2 * most_cases]:
+            chosen += (candidates.pop(0),)
+            cases = pd.factorize(_joined(cases, values[chosen[-1]]))[0]
+            yield _by_values(chosen, cases, labels)
+    # Neither of a pair need say anything alone, as when the label is whether two scores differ.
+    for pair in combinations(sorted(values, key=lambda name: values[name].max())[:_MOST_PAIRED], 2):
+        if (
+            rule := _by_values(pair, _joined(*(values[n] for n in pair)), labels)
+        ) and rule.is_exact:
+            yield rule
 
 
 def _joined(first: np.ndarray, second: np.ndarray) -> np.ndarray:
@@ -227,18 +196,14 @@ def _entropies(counts: np.ndarray) -> np.ndarray:
     return np.array([of_cases, entr(shares).sum() - of_cases])
 
 
-def _standing_out(rules: list[_Rule], columns: dict[str, pd.Series]) -> tuple[str, ...]:
+def _standing_out(
+    rules: list[_Rule], columns: dict[str, pd.Series], target: np.ndarray, leaf: int = 1
+) -> tuple[str, ...]:
     """Name the columns of the rules that are exact, or that the other columns cannot approach."""
     if not all(rule.is_exact for rule in rules):
-        named, target = {name for rule in rules for name in rule.columns}, rules[0].target
-        others = {
-            name: column.iloc[:MOST_ROWS] for name, column in columns.items() if name not in named
-        }
-        # A copy of the whole label flatters a plain model, even where the best one needs no help.
-        sample, leaf = (
-            Sample.of(others, target[:MOST_ROWS]),
-            1 if rules[0].of_class else _PLAIN_LEAF,
-        )
+        named = {name for rule in rules for name in rule.columns}
+        others = {name: columns[name].iloc[:MOST_ROWS] for name in columns if name not in named}
+        sample = Sample.of(others, target[:MOST_ROWS])
         votes = sample.score(sample.shuffled_folds, leaf=leaf).votes * np.bincount(sample.labels)
         without = np.mean(votes.argmax(axis=1) != sample.labels) * len(target)
         slack = max(_FEWEST_SAVED, _LEAST_SAVED * _rarer(target))
@@ -266,8 +231,12 @@ def carrying_columns(sample: Sample, folds: np.ndarray) -> Iterator[Note]:
     without = sample.score(folds, others)
     if without.skill <= _FAR_LESS * alone[best].skill and alone[best].clearly_beats(without, 0):
         is_near_leak = best in records and alone[best].skill >= _VERY_HIGH
-        kind = NEAR_LEAK if is_near_leak else "one_column"
-        yield _carried(kind, tuple(alone), alone[best], without)
+        each, them = ("each of ", "them") if len(alone) > 1 else ("", "it")
+        finding = (
+            f"{each}{listed([*alone])} carries nearly all of the score: a quick forest has a "
+            f"balanced accuracy of {alone[best]} with it alone, and {without} without {them}"
+        )
+        yield _note(finding, tuple(alone), "notice", NEAR_LEAK if is_near_leak else "one_column")
 
 
 def _is_a_record(column: pd.Series, labels: np.ndarray) -> bool:
@@ -277,13 +246,3 @@ def _is_a_record(column: pd.Series, labels: np.ndarray) -> bool:
     """
     shares = column.groupby(labels).value_counts(normalize=True, dropna=False)
     return column.dtype == "category" or bool(shares.max() >= _VERY_HIGH)
-
-
-def _carried(kind: str, names: tuple[str, ...], alone: Score, without: Score) -> Note:
-    each, them = ("each of ", "them") if names[1:] else ("", "it")
-    finding = (
-        f"{each}{listed(names)} carries nearly all of the score: a quick forest has a balanced "
-        f"accuracy of {alone} with it alone, and "
-        f"{without} without {them}"
-    )
-    return Note(kind, "", finding, "notice", columns=names, remedy=_remedy(names))

@@ -4,6 +4,7 @@ A key is a whole number for each row. The key -1 matches nothing.
 """
 
 import numpy as np
+import pandas as pd
 
 from clfbench.data.dataset import Dataset
 
@@ -11,45 +12,36 @@ _MOST_PAIRS = 2000
 _STANDARD_ERRORS = 3.5
 
 
-def share_with_a_match(dataset: Dataset, keys: np.ndarray) -> float:
-    """Return the share of test rows whose key a training row can have too.
+def matches(dataset: Dataset, keys: np.ndarray) -> tuple[float, np.ndarray]:
+    """Return the share of test rows whose key a training row can have too, and some such pairs.
 
-    Unless the test rows are fixed, any row can be a test row.
+    Unless the test rows are fixed, any row can be one. The pairs' first rows come before all of
+    their second rows.
     """
-    sides, size = _sides(dataset), keys.max() + 2
-    one_side = np.zeros(size, np.int64)
-    one_side[keys] = sides
-    is_parted = np.bincount(keys[(sides != one_side[keys]) & (keys >= 0)], minlength=size) > 0
-    matched = is_parted[keys]
-    return float((matched if dataset.is_test is None else matched[dataset.is_test]).mean())
-
-
-def pairs_of(dataset: Dataset, keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Draw pairs of rows that have one key, and that a split can part."""
-    random, sides = np.random.default_rng(0), _sides(dataset)
+    # A split never parts two rows that have the same side.
+    given = dataset.given_splits.sides if dataset.given_splits else None
+    known = (dataset.is_test, given, dataset.groups, np.arange(len(keys)))
+    sides, random = next(each for each in known if each is not None), np.random.default_rng(0)
     shuffled = random.permutation(len(keys))
     rows = shuffled[np.argsort(keys[shuffled], kind="stable")]
     first, second = rows[:-1], rows[1:]
     fit = (keys[first] == keys[second]) & (keys[first] >= 0) & (sides[first] != sides[second])
+    matched = np.isin(keys if dataset.is_test is None else keys[dataset.is_test], keys[first[fit]])
     drawn = random.permutation(np.flatnonzero(fit))[:_MOST_PAIRS]
-    return first[drawn], second[drawn]
+    return float(matched.mean()), np.concatenate([first[drawn], second[drawn]])
 
 
-def agreement(first: np.ndarray, second: np.ndarray) -> float:
-    """Return Cohen's kappa for pairs of codes, or 0 if chance could give as much."""
-    shares = np.bincount(np.concatenate([first, second])) / (2 * len(first))
-    chance = shares @ shares
-    return beyond_chance(((first == second).mean() - chance) / max(1 - chance, 1e-9), len(first))
+def likeness(pairs: pd.Series | np.ndarray) -> float:
+    """Return how alike the values of pairs are: 1 if always equal, and 0 if it may be chance.
 
-
-def beyond_chance(correlation: float, pairs: int) -> float:
-    return float(correlation) if correlation * np.sqrt(pairs) >= _STANDARD_ERRORS else 0.0
-
-
-def _sides(dataset: Dataset) -> np.ndarray:
-    """Number the rows so that a split never parts two rows with the same number."""
-    if dataset.is_test is not None:
-        return dataset.is_test.astype(np.int64)
-    if dataset.given_splits:
-        return dataset.given_splits.sides
-    return np.arange(len(dataset.labels)) if dataset.groups is None else dataset.groups
+    It is Spearman's correlation for numbers and dates, and Cohen's kappa for anything else.
+    """
+    codes = pd.factorize(pairs, sort=True)[0] + 1
+    if pairs.dtype.kind in "fM":
+        ranks = pd.Series(codes).rank().to_numpy()
+        unlike, by_chance = np.subtract(*np.split(ranks, 2)) ** 2, 2 * ranks.var()
+    else:
+        shares = np.bincount(codes) / len(codes)
+        unlike, by_chance = np.not_equal(*np.split(codes, 2)), 1 - shares @ shares
+    found = float(1 - unlike.mean() / by_chance) if by_chance else 0.0
+    return found if found * np.sqrt(len(unlike)) >= _STANDARD_ERRORS else 0.0

@@ -9,7 +9,8 @@ import pandas as pd
 
 from clfbench.data.audit.column_kinds import kind_of
 from clfbench.data.audit.forest import columns_at
-from clfbench.data.audit.matches import agreement, beyond_chance, pairs_of, share_with_a_match
+from clfbench.data.audit.matches import likeness, matches
+from clfbench.data.columns.row_keys import id_parts
 from clfbench.data.dataset import Dataset
 from clfbench.data.quoting import quoted, yaml_text
 from clfbench.notes import Note, Weight
@@ -26,7 +27,7 @@ _ALL_BUT_EQUAL = 0.9
 class Subjects:
     column: str
     pattern: str | None  # as `group_pattern`
-    keys: np.ndarray  # each row's subject, or -1
+    count: int
     share: float  # of the test rows whose subject can also be in training
     flatters: bool  # whether a method can recognise a subject, and so tell its label
 
@@ -42,28 +43,19 @@ def find_subjects(dataset: Dataset) -> list[Subjects]:
     for name, column in (*features.items(), *dataset.unused.items()):
         readings = _readings(dataset, str(name), column)
         if judged := [each for each in readings if each]:  # the widest subjects hold the others
-            found.append(max(judged, key=lambda each: (each.flatters, -each.keys.max())))
+            found.append(max(judged, key=lambda each: (each.flatters, -each.count)))
     return sorted(found, key=lambda each: (not each.flatters, -each.share))
 
 
 def _readings(dataset: Dataset, name: str, column: pd.Series) -> Iterator[Subjects | None]:
     """Judge the column's values as subjects, and each way to take a part of them."""
-    is_id = kind_of(name, column) == "id"
-    is_text = isinstance(column.dtype, pd.CategoricalDtype)
-    if not (is_text or _is_whole(column)):
-        return
-    keys = column.cat.codes.to_numpy(np.int64) if is_text else pd.factorize(column, sort=True)[0]
-    yield _judge(dataset, name, None, keys, is_id)
-    if is_id and is_text:
-        texts = column.cat.categories.tolist()
-        for pattern in _patterns(texts):
-            matches = map(re.compile(pattern).search, texts)
-            parts = pd.factorize(np.array([found and found[1] for found in matches], object))[0]
-            yield _judge(dataset, name, pattern, np.append(parts, -1)[keys], is_id)
-
-
-def _is_whole(column: pd.Series) -> bool:
-    return column.dtype.kind == "f" and not (column.to_numpy()[:1000] % 1 > 0).any()
+    is_id, is_text = kind_of(name, column) == "id", column.dtype == "category"
+    if is_text or (column.dtype.kind == "f" and not (column.to_numpy()[:1000] % 1 > 0).any()):
+        yield _judge(dataset, name, None, pd.factorize(column, sort=True)[0], is_id)
+    for pattern in _patterns(column.cat.categories.tolist()) if is_id and is_text else ():
+        yield _judge(
+            dataset, name, pattern, pd.factorize(id_parts(column.array, pattern))[0], is_id
+        )
 
 
 def _patterns(texts: list[str]) -> list[str]:
@@ -85,44 +77,21 @@ def _judge(
 ) -> Subjects | None:
     """Weigh how alike the rows of one key are, in their labels and in their other features."""
     fewest = max(_FEWEST_SUBJECTS if is_id else _FEWEST_UNMARKED, 2 * len(dataset.classes))
-    if keys.max() + 1 < fewest or not (share := share_with_a_match(dataset, keys)):
+    if keys.max() + 1 < fewest or not (found := matches(dataset, keys))[0]:
         return None
-    first, second = pairs_of(dataset, keys)
-    labels = dataset.labels
-    if is_id:
-        same_label = agreement(labels[first], labels[second]) >= _ALIKE
-    else:
-        same_label = share > 0.5 and agreement(labels[first], labels[second]) >= _ALL_BUT_EQUAL
-        if not same_label or _is_a_scale(labels, keys):
+    share, pairs = found
+    same_label = likeness(dataset.labels[pairs]) >= (_ALIKE if is_id else _ALL_BUT_EQUAL)
+    if not is_id:
+        # A measurement's values have one label each too, but share it with the next value.
+        each = dataset.labels[np.unique(keys, return_index=True)[1]]
+        if not same_label or share <= 0.5 or likeness(np.concatenate([each[1:], each[:-1]])):
             return None
-    same_features = _likeness(dataset, first, second, name) >= _ALIKE
-    is_feature = is_id and not pattern and name in dataset.feature_names
-    if not (same_features or is_feature):
-        return None
-    return Subjects(name, pattern, keys, share, same_label and share >= _MANY)
-
-
-def _is_a_scale(labels: np.ndarray, keys: np.ndarray) -> bool:
-    """Say whether neighbouring values share their label too, as a measurement's do."""
-    each = labels[np.unique(keys, return_index=True)[1]]
-    return agreement(each[1:], each[:-1]) > 0
-
-
-def _likeness(dataset: Dataset, first: np.ndarray, second: np.ndarray, skip: str) -> float:
-    """Return how alike the pairs are in the more telling half of the other features."""
-    columns = columns_at(dataset, np.concatenate([first, second]), [skip])
-    found = []
-    for column in list(columns.values())[:_MOST_FEATURES]:
-        codes = pd.factorize(column, sort=True)[0] + 1
-        if codes.min() == codes.max():
-            continue
-        if column.dtype.kind in "fM":
-            one, other = np.split(pd.Series(codes).rank().to_numpy(), 2)
-            spread = np.concatenate([one, other]).var()
-            found.append(beyond_chance(1 - np.mean((one - other) ** 2) / (2 * spread), len(one)))
-        else:
-            found.append(agreement(*np.split(codes, 2)))
-    return float(np.mean(sorted(found)[len(found) // 2 :])) if found else 0.0
+    others = list(columns_at(dataset, pairs, [name]).values())[:_MOST_FEATURES]
+    alike = sorted(likeness(column) for column in others if column.nunique(dropna=False) > 1)
+    same_features = np.mean(alike[len(alike) // 2 :] or [0]) >= _ALIKE  # in the more telling half
+    if same_features or (is_id and not pattern and name in dataset.feature_names):
+        return Subjects(name, pattern, keys.max() + 1, share, same_label and share >= _MANY)
+    return None
 
 
 def _finding(dataset: Dataset, found: Subjects) -> Note:
