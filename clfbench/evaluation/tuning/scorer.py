@@ -94,6 +94,12 @@ class CandidateScorer:
         most = max((accuracies[at] for at in tied), key=np.sum)
         return next(self._finalists[at] for at in tied if not is_clear_gain(most - accuracies[at]))
 
+    def best_with(self, name: str, value: object) -> list[Params]:
+        """Return the best finalist that has this value, if any such has a score."""
+        scores = zip(self._finalists, self.scores(), strict=True)
+        found = [pair for pair in scores if pair[0][name] == value and not np.isnan(pair[1])]
+        return [max(found, key=lambda pair: pair[1])[0]] if found else []
+
     def by_fold(self, candidate: Params) -> np.ndarray:
         """Return a candidate's score on every fold, without making it a finalist."""
         rows = (

@@ -47,7 +47,8 @@ def search(scorer: CandidateScorer, tuner: str, budget: int | None, seed: int) -
 def rising_edges(scorer: CandidateScorer, chosen: Params) -> dict[str, str]:
     """Return "higher" or "lower" for each parameter that is worth trying further that way.
 
-    It was chosen at an end, it can go further, and it clearly beat the value next to it.
+    It was chosen at an end, it can go further, and it clearly beat the value next to it, also with
+    the other parameters that suit that value best. A lower γ, for one, needs a higher C.
     """
     method, edges = scorer.builder.method, {}
     for name, dimension in method.space.dimensions.items():
@@ -55,12 +56,11 @@ def rising_edges(scorer: CandidateScorer, chosen: Params) -> dict[str, str]:
         if is_default and not method.learner.warns_at_edge:
             continue
         for direction, (end, inside) in _ends(dimension).items():
-            if (
-                chosen[name] == end
-                and _can_go_further(scorer.builder, chosen, name, 1 if end > inside else -1)
-                and is_clear_gain(scorer.by_fold(chosen) - scorer.by_fold(chosen | {name: inside}))
-            ):
-                edges[name] = direction
+            step = 1 if end > inside else -1
+            if chosen[name] == end and _can_go_further(scorer.builder, chosen, name, step):
+                rivals = [*scorer.best_with(name, inside), chosen | {name: inside}]
+                if all(is_clear_gain(scorer.by_fold(chosen) - scorer.by_fold(r)) for r in rivals):
+                    edges[name] = direction
     return edges
 
 

@@ -5,6 +5,7 @@ import json
 import numpy as np
 import pytest
 from running import write_table
+from sklearn.datasets import make_moons
 
 from clfbench import run_experiment
 
@@ -73,3 +74,13 @@ def test_an_edge_is_named_only_if_the_score_rises_and_the_parameter_can_go_on(
     details = results.details[0]
     assert details.grid_directions == ({name: direction} if direction else {})
     assert details.grid_edges == list(details.grid_directions)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("costs", "directions"), [([1], {"gamma": "higher"}), ([1, 1e4], {})])
+def test_an_edge_is_no_gain_if_another_parameter_makes_up_for_it(costs, directions):
+    X, y = make_moons(300, noise=0.15, random_state=0)
+    svm = {"name": "svm", "C": {"tune": costs}, "gamma": {"tune": [0.01, 0.2, 4]}}
+    results = run_experiment({"dataset": write_table("moons.csv", X, y), "classifier": svm} | ONCE)
+    assert chosen(results)["gamma"] == 4
+    assert results.details[0].grid_directions == directions
