@@ -120,11 +120,11 @@ class Subject:
 
     def boundary(self, features: tuple[str, str] | None, progress: "Progress | None") -> Picture:
         """Draw each method's decision regions."""
-        from clfbench.data.load import load_dataset
+        from clfbench.data.load import read_dataset
         from clfbench.evaluation.inspection.pictures import decision_regions
         from clfbench.report.figures.inspection import boundary_figure
 
-        dataset = load_dataset(self.source, progress)
+        dataset = read_dataset(self.source, progress)
         with importing(self.experiment.code_folder):
             plane = decision_regions(self.experiment, dataset, list(self.methods), features)
         failures = [f"{each.method} failed: {each.error}" for each in plane.regions if each.error]
@@ -144,11 +144,11 @@ class Subject:
         if others := [each.name for each in self.methods if each not in perceptrons]:
             remarks.append(f"left out, as only perceptrons train by epoch: {', '.join(others)}")
 
-        from clfbench.data.load import load_dataset
+        from clfbench.data.load import read_dataset
         from clfbench.evaluation.inspection.pictures import training_histories
         from clfbench.report.figures.inspection import training_figure
 
-        dataset = load_dataset(self.source, progress)
+        dataset = read_dataset(self.source, progress)
         with importing(self.experiment.code_folder):
             histories = training_histories(self.experiment, dataset, perceptrons)
         return Picture(training_figure(dataset.name, histories), remarks)
