@@ -77,10 +77,10 @@ def test_an_edge_is_named_only_if_the_score_rises_and_the_parameter_can_go_on(
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("costs", "directions"), [([1], {"gamma": "higher"}), ([1, 1e4], {})])
+@pytest.mark.parametrize(("costs", "directions"), [([0.3], {"gamma": "higher"}), ([0.3, 1e3], {})])
 def test_an_edge_is_no_gain_if_another_parameter_makes_up_for_it(costs, directions):
     X, y = make_moons(300, noise=0.15, random_state=0)
-    svm = {"name": "svm", "C": {"tune": costs}, "gamma": {"tune": [0.01, 0.2, 4]}}
+    svm = {"name": "svm", "C": {"tune": costs}, "gamma": {"tune": [0.01, 4, 16]}}
     results = run_experiment({"dataset": write_table("moons.csv", X, y), "classifier": svm} | ONCE)
-    assert chosen(results)["gamma"] == 4
+    assert chosen(results)["gamma"] == 16
     assert results.details[0].grid_directions == directions
