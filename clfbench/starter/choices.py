@@ -26,7 +26,8 @@ from clfbench.evaluation.splits import make_splits
 from clfbench.notes import ORDER, Note
 
 _MOST_ROWS = 5000  # for a first run that ends in minutes
-_MOST_ROWS_TO_REPEAT, _MOST_COLUMNS_TO_REPEAT = 1000, 100  # for the folds to be run three times
+NARROW = 100  # features, at most
+_MOST_ROWS_TO_REPEAT = 1000  # of a narrow table, for the folds to be run three times
 _MOST_ONE_HOT = 10_000  # categories in all
 
 Keys = dict[str, Any]
@@ -88,7 +89,7 @@ def starter_methods(rows: int, columns: int, classes: int, is_sparse: bool) -> l
         "svm": rows <= _MOST_ROWS,  # its time grows with the square of the rows
         "random_forest": columns <= 2000,  # it tries half of the columns at every split
         "boosting": not is_sparse,
-        "auto": not is_sparse and columns <= 100 and classes <= 10,  # more take minutes a trial
+        "auto": not is_sparse and columns <= NARROW and classes <= 10,  # more take minutes a trial
     }
     names = [name for name in suits if suits[name]]
     return names if names[1:] else [*names, "svm"]
@@ -186,9 +187,7 @@ def _protocol(dataset: Dataset) -> Keys:
     """Return the most thorough protocol that is quick, and that the rows allow."""
     rows = len(dataset.labels)
     choices: list[Keys] = [{"trials": trials, "test_size": 0.2} for trials in range(5, 0, -1)]
-    is_small = (
-        rows <= _MOST_ROWS_TO_REPEAT and len(dataset.feature_names) <= _MOST_COLUMNS_TO_REPEAT
-    )
+    is_small = rows <= _MOST_ROWS_TO_REPEAT and len(dataset.feature_names) <= NARROW
     if dataset.is_test is not None or dataset.given_splits:
         choices = [{}]
     elif dataset.times is None:  # five folds test every row, for the work of five 80/20 trials

@@ -10,7 +10,7 @@ from clfbench.data.dataset import Dataset
 from clfbench.data.quoting import yaml_list, yaml_text
 from clfbench.files import relative_path
 from clfbench.phrases import listing
-from clfbench.starter.choices import Starter
+from clfbench.starter.choices import NARROW, Starter
 
 # The keys that are written as the starter's source has them, each with its comment.
 _REMARKS = {
@@ -48,7 +48,7 @@ def starter_config(starter: Starter, path: Path) -> str:
     if not isinstance(dataset.features, pd.DataFrame):
         lines.append("preprocess: [normalize]  # keeps the rows sparse\n")
     lines.append("# Each is tuned inside a trial's training rows.")
-    lines.append(f"methods: {yaml_list(starter.methods)}")
+    lines += _method_lines(starter)
     if dataset.is_imbalanced and not costs:
         lines.append("threshold: balanced  # a rare class is predicted at a lower probability")
     protocol = ", ".join(f"{key}: {value}" for key, value in starter.protocol.items())
@@ -59,6 +59,15 @@ def starter_config(starter: Starter, path: Path) -> str:
     metrics = yaml_list(_metrics(dataset))
     lines.append(f"metrics: {metrics}  # the first is tuned for, and ranked by\n")
     return "\n".join(lines)
+
+
+def _method_lines(starter: Starter) -> list[str]:
+    """Give the SVM a wider scale on a narrow table, where its highest γ is too low for [0, 1]."""
+    X = starter.dataset.features
+    if "svm" not in starter.methods or not isinstance(X, pd.DataFrame) or X.shape[1] > NARROW:
+        return [f"methods: {yaml_list(starter.methods)}"]
+    own = {"svm": "preprocess: [standardize]"}
+    return ["methods:", *(f"  {name}: {{{own.get(name, '')}}}" for name in starter.methods)]
 
 
 def _metrics(dataset: Dataset) -> list[str]:

@@ -283,3 +283,12 @@ def test_a_column_that_is_stated_to_be_numbers_stays_a_feature(cli):
     plan, _ = planned(cli, TABLE, "label=on", "numeric=id")
     [source] = plan.experiment.datasets
     assert (source.numeric, source.drop) == (("id",), ())
+
+
+@pytest.mark.parametrize(("width", "step"), [(3, "standardize"), (101, "normalize")])
+def test_the_svm_of_a_narrow_table_is_standardized(cli, width, step):
+    numbers = np.random.default_rng(0).normal(size=(40, width))
+    pd.DataFrame(numbers).add_prefix("x").assign(y=[*"ab"] * 20).to_csv("t.csv", index=False)
+    cli("init", "t.csv")
+    svm = load_experiment("t.yaml").method_named("svm")
+    assert [each.component.name for each in svm.preprocess] == [step]
