@@ -6,6 +6,7 @@ owner would have saved it, and then the future. The label is `y`.
 
 import numpy as np
 import pandas as pd
+from sklearn.datasets import make_classification
 
 START = np.datetime64("2022-01-01")
 
@@ -60,6 +61,20 @@ def sorted_by_a_feature(random, rows):
     X = random.normal(size=(2 * rows, 4))
     frame = table(X[:, 1:], signal(random, X, 3), age=(45 + 10 * X[:, 0]).round())
     return with_past(frame, lambda past: past.sort_values("age"))
+
+
+def sorted_by_two_columns(random, rows):
+    X, region = random.normal(size=(2 * rows, 4)), random.integers(5, size=2 * rows)
+    y = X[:, 0] + X[:, 1] + random.normal(size=5)[region] + random.logistic(size=2 * rows) > 0
+    frame = table(X, y, region=np.array([*"ABCDE"])[region])
+    return with_past(frame, lambda past: past.sort_values(["region", "x0"]))
+
+
+def mixture(random, rows):
+    """Each class is a few clusters, which new rows come from too."""
+    clusters, seed = random.integers(1, 5), random.integers(2**31)
+    shape = {"n_features": 12, "n_informative": 5, "n_clusters_per_class": clusters}
+    return table(*make_classification(2 * rows, **shape, random_state=seed))
 
 
 def one_strong_measurement(random, rows):
@@ -162,6 +177,17 @@ def drifting_rule(random, rows):
     return table(X, merit + random.logistic(size=2 * rows) > 0, date=START + at // 3)
 
 
+def fading_signal(random, rows):
+    """The best column says less and less, and nothing soon after the past ends."""
+    X, at = random.normal(size=(2 * rows, 4)), np.arange(2 * rows)
+    merit = 4 * np.maximum(1.1 - at / rows, 0) * X[:, 0] + 0.7 * X[:, 1]
+    return table(X, merit + random.logistic(size=2 * rows) > 0, date=START + at // 3)
+
+
+def undated_drift(random, rows):
+    return drifting_rule(random, rows).drop(columns="date")
+
+
 def wandering_sensors(random, rows):
     """A log in which the readings and the state both change slowly, and have no connection."""
     steps = pd.DataFrame(random.normal(size=(2 * rows + 200, 7)))
@@ -184,6 +210,8 @@ HONEST = [
     rare_class,
     sorted_by_class,
     sorted_by_a_feature,
+    sorted_by_two_columns,
+    mixture,
     one_strong_measurement,
     categories,
     harmless_dates_and_ids,
@@ -201,6 +229,8 @@ TREACHEROUS = [
     shuffled_sites,
     campaigns,
     drifting_rule,
+    fading_signal,
+    undated_drift,
     wandering_sensors,
     recorded_outcome,
 ]

@@ -43,10 +43,12 @@ def measured(table, **keys):
         HONEST.sort_values("y"),
         HONEST.sort_values("p"),
         HONEST.sort_values(["y", "q"], ascending=False),
+        HONEST.assign(p=HONEST["p"].round()).sort_values(["p", "q"]),
+        HONEST.assign(p=np.where(HONEST["p"] > 0, "up", "down")).sort_values(["p", "y"]),
         HONEST.assign(day=DAYS, ticket_id=range(ROWS)),
         HONEST.assign(birth_date=DAYS[HONEST["p"].rank().astype(int) - 1]),
     ],
-    ids=["by class", "by a feature", "by both", "with dates and ids", "with birthdays"],
+    ids=["class", "feature", "both", "two features", "category", "dates and ids", "birthdays"],
 )
 def test_independent_rows_get_no_notice_however_they_are_sorted(table):
     assert measured(table) == []
@@ -66,6 +68,21 @@ def test_independent_rows_get_no_notice_however_they_are_sorted(table):
 def test_neighbours_that_the_score_leans_on_are_named(table, keys, neighbours):
     [note] = [note for note in measured(table, **keys) if note.kind == "order"]
     assert neighbours in note.finding and note.withholds_promise
+
+
+@pytest.mark.parametrize("lot", [np.arange(ROWS) // 25, [f"L{at // 25:02}" for at in range(ROWS)]])
+def test_a_file_in_the_order_of_its_batches_gets_the_notice(lot):
+    [note] = (n for n in measured(HONEST.assign(lot=lot, y=SEASONS["y"])) if n.kind == "order")
+    assert "in the file" in note.finding and note.withholds_promise
+
+
+def test_sites_are_found_in_a_shuffled_file_although_each_has_many_rows():
+    random = np.random.default_rng(1)
+    site = random.integers(16, size=1500)
+    numbers = random.normal(0, 2, (16, 8))[site] + random.normal(size=(1500, 8))
+    table = pd.DataFrame(numbers).add_prefix("x")
+    [note] = measured(table.assign(y=random.random(1500) < np.where(site % 2, 0.85, 0.15)))
+    assert "the same numbers" in note.finding
 
 
 def test_each_of_many_classes_is_a_cluster_and_no_subject():
@@ -100,6 +117,17 @@ def test_a_rule_that_drifts_gets_no_promise_even_with_a_time():
     assert note.withholds_promise and "drifts" in note.finding
     assert not measured(table, time="day", accept="order")
     assert not measured(HONEST.assign(day=DAYS), time="day")
+
+
+@pytest.mark.parametrize("keys", [{"time": "day"}, {"drop": "day"}, {}])
+def test_a_signal_that_fades_gets_no_promise(keys):
+    random = np.random.default_rng(1)
+    table = pd.DataFrame(random.normal(size=(1000, 3)), columns=[*"pqr"])
+    merit = np.linspace(8, -1, 1000) * table["p"] + table["q"] + random.logistic(size=1000)
+    days = {"day": pd.date_range("2020-01-01", periods=1000)} if keys else {}
+    assert any(
+        note.withholds_promise for note in measured(table.assign(**days, y=merit > 0), **keys)
+    )
 
 
 def test_a_reading_that_rises_under_a_steady_rule_keeps_its_promise():

@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 
 from clfbench.data.audit.column_kinds import as_times, kind_of
-from clfbench.data.audit.forest import FOLDS, Sample, row_weights
+from clfbench.data.audit.forest import FOLDS, Sample
 from clfbench.data.quoting import quoted, yaml_text
 from clfbench.notes import ORDER, Note
 
@@ -21,6 +21,7 @@ from clfbench.notes import ORDER, Note
 # falls a little on rows that are far away in time or in their numbers, so those take the larger.
 _FALL, _LARGE_FALL = 0.1, 0.2
 _MOST_DATES = 3
+_FEWEST_BATCHES, _MOST_STRETCHES = 10, 40
 _MEASURED_VALUES = 20  # a column with more different numbers is a measurement
 _CLUSTERS_OF_A_CLASS = 8  # or a fold would take most of a class away
 
@@ -129,19 +130,17 @@ def _sorted_by(sample: Sample) -> str | None:
 
 
 def _stretches(sample: Sample, key: str) -> np.ndarray:
-    """Deal a file that is sorted by a feature to the folds, in stretches of about three values.
+    """Deal a file that is sorted by a feature to the folds, in short stretches.
 
-    Any score would fall if a fold took a long range of that feature, or one class out of a range.
-    With short stretches it falls only if each value has an effect of its own, as a batch does.
+    Any score would fall if a fold took a long range of that feature, or one of its few values. As
+    it is, the score falls only if each of many values has an effect of its own, as a batch does.
     """
     codes, labels = sample.codes[key], sample.labels
-    places = pd.Series(range(len(labels)))
-    by_class = places.groupby([codes, labels])
-    is_by_class = np.count_nonzero(np.diff(labels)) < by_class.ngroups
-    order = np.argsort(codes + (by_class if is_by_class else places).rank(pct=True))
-    weights, folds = row_weights(labels)[order], np.empty_like(labels)
-    folds[order] = (np.cumsum(weights) - weights / 2) * np.clip(codes.max() // 3, 8, 20) % FOLDS
-    return folds
+    if (count := codes.max() + 1) >= _FEWEST_BATCHES:
+        return codes * min(count, _MOST_STRETCHES) // count % FOLDS
+    is_by_class = np.count_nonzero(np.diff(labels)) < count * (labels.max() + 1)
+    places = pd.Series(codes).groupby([codes, labels * is_by_class]).rank("first", pct=True)
+    return (codes + np.ceil(places * FOLDS).to_numpy(int)) % FOLDS
 
 
 def _clusters(sample: Sample) -> np.ndarray | None:
