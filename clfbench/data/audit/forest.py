@@ -50,9 +50,7 @@ class Score:
 
     def clearly_beats(self, other: "Score", by: float) -> bool:
         """Say whether its skill is higher `by` so much, and true classes get clearly more votes."""
-        ours, theirs = (
-            each.votes[np.arange(len(each.labels)), each.labels] for each in (self, other)
-        )
+        ours, theirs = (s.votes[range(len(s.labels)), s.labels] for s in (self, other))
         parts = [(self.labels, ours), (other.labels, -theirs)]
         if other.labels is self.labels:  # the same rows, so the test is paired
             parts = [(self.labels, ours - theirs)]

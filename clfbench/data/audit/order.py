@@ -84,12 +84,10 @@ def drift(sample: Sample, periods: np.ndarray, date: str = "") -> Note | None:
     if not soon.clearly_beats(late, _LARGE_FALL):
         return None
     finding = (
-        "the rule drifts, so a model will go stale: a quick forest from the first quarter of the "
-        f"rows has a balanced accuracy of {soon} on the second quarter, but {late} on the last"
+        "the rule drifts, so a model may go stale: fitted on the first quarter of the rows, a "
+        f"quick forest has a balanced accuracy of {soon} on the second, but {late} on the last"
     )
-    accept = (
-        f"If you will fit it again often, or the rows are only sorted, set `accept: [{ORDER}]`."
-    )
+    accept = f"If you will refit often, or the rows are only sorted, set `accept: [{ORDER}]`."
     return _note(finding, _set_time(date) or accept, date)
 
 
