@@ -32,7 +32,7 @@ def tables(folders: list[Path]) -> Iterator[Dataset]:
         sources.append(Source(path=path, label=label, drop=[*columns.intersection(["is_test"])]))
     for source in sources:
         try:
-            yield replace(read_dataset(source), is_test=None)
+            yield replace(read_dataset(source), is_test=None, unused={})
         except InputError as error:
             print(f"skipped {source.title}: {str(error)[:80]}", file=sys.stderr)
 
