@@ -146,7 +146,7 @@ def main() -> None:
         print(f"| {fault.__name__} | {count - len(missed[fault])} of {count} | {names} |")
     total = sum(tried.values())
     print(f"| all | {1 - sum(map(len, missed.values())) / total:.1%} of {total} | |")
-    seconds, _ = cpu_seconds(audit, large_table(), {}, (), repeats=3)
+    seconds, _ = cpu_seconds(audit, large_table(), (), repeats=3)
     print(f"\n100,000 rows of 52 columns: {seconds:.2f} s of processor time")
 
 
