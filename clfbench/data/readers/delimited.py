@@ -3,7 +3,7 @@
 import re
 from bisect import bisect
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import chain, islice
 
 import numpy as np
@@ -66,9 +66,12 @@ def read(
         layout = _layout(file.name, start, sample, syntax, request)
         if not request.streamed:
             _check_cells(file, found, len(layout.names))
-        parser = _BlockParser(layout.with_marks(layout.body, found, request), syntax)
+        layout = layout.with_marks(layout.body, found, request)
+        parser = _BlockParser(file.name, layout, syntax, request.empty_rows)
         rest = chain([start.split("\n", layout.first_line - 1)[-1]], blocks)
-        yield from _tables(file.name, sample, rest, parser, request.empty_rows)
+        # A wide table's blocks are merged, since each column costs some work in every block.
+        at_once = 1 + min(_LARGEST_BLOCK, 2**20 * (layout.width // 256)) // size
+        yield from parser.tables(sample[: layout.first_line - 1], rest, at_once)
     except ShapeError as error:
         if separator:
             raise
@@ -97,20 +100,14 @@ def _layout(file: str, start: str, sample: list[str], syntax: Syntax, request: R
         raise
 
 
-@dataclass(frozen=True)
-class _Parsed:
-    columns: dict[str, Column]
-    places: np.ndarray  # each row's line in the block, from 0
-    lines: int  # in the block
-    empty: tuple[int, ...] = ()  # the lines in the block of rows of empty cells, which are left out
-
-
 class _BlockParser:
     """Parses blocks of lines whose layout is known, and refuses a faulty row."""
 
-    def __init__(self, layout: Layout, syntax: Syntax) -> None:
-        self.layout, self.syntax, self.place = layout, syntax, layout.place
-        self.separator, self.mark = syntax.separator, syntax.mark
+    def __init__(self, file: str, layout: Layout, syntax: Syntax, empty_rows: bool) -> None:
+        self.file, self.layout, self.syntax, self.empty_rows = file, layout, syntax, empty_rows
+        self.place, self.separator, self.mark = layout.place, syntax.separator, syntax.mark
+        self.line = layout.first_line  # at which the next block starts
+        self.empty: list[int] = []  # the lines of rows of empty cells that no data has followed yet
         # The places that are read as they are written. pandas reads the others as numbers.
         self.verbatim = {
             at
@@ -123,8 +120,29 @@ class _BlockParser:
         edge = rf"[^{re.escape(self.separator)}\s\"']"
         self.padded = re.compile(rf"0(?<!{edge}0)[0-9]+(?!{edge})".encode())
 
-    def parse(self, block: str, line: int) -> _Parsed:
-        """Parse whole lines, of which the first is `line`."""
+    def tables(self, head: list[str], blocks: Iterator[str], at_once: int) -> Iterator[FileTable]:
+        """Parse the `blocks`, which start at the first row of data, below the lines of `head`."""
+        above = list(self.syntax.split(head, empty=True))
+        top = max([self.layout.header_end, *(row.line for row in above if row.filled)])
+        self.empty = [row.line for row in above if row.line > top and row.cells]
+        left = ""  # from a row whose quoted cell runs past the end of its block
+        while block := left + (more := "".join(islice(blocks, at_once))):
+            try:
+                table, left = self._parse(block), ""
+            except QuotingError as error:
+                left = block.split("\n", error.line - self.line)[-1]
+                if not more or len(left) > BLOCK_CHARACTERS / 2:
+                    raise
+                if left == block:
+                    continue
+                table = self._parse(block.removesuffix(left))
+            if len(table.lines):
+                count = bisect(self.empty, table.lines[-1])
+                yield with_empty_rows(table, self.empty[:count]) if self.empty_rows else table
+                del self.empty[:count]
+
+    def _parse(self, block: str) -> FileTable:
+        """Parse the next lines, and leave out the rows that hold no data."""
         block = block if block.endswith("\n") else block + "\n"
         # The header gives pandas the width, whatever the first row's is.
         header = self.separator.join("x" * (self.layout.width + 1))
@@ -137,7 +155,8 @@ class _BlockParser:
         try:
             found = self._columns(marked, self.verbatim)
         except pd.errors.ParserError:  # a quote is still open, and this says where
-            list(self.syntax.split(block.split("\n"), self.place, range(line, line + count + 1)))
+            numbers = range(self.line, self.line + count + 1)
+            list(self.syntax.split(block.split("\n"), self.place, numbers))
             raise
         spans = np.ones(len(found[0]), np.int64)  # each row's lines that are not blank
         if len(spans) < len(places):
@@ -149,12 +168,16 @@ class _BlockParser:
                         found[at] = recode(column, lambda text: text.replace(self.mark, ""))
             places = places[spans.cumsum() - spans]
         unusual = ~self._is_usual(found) | (spans > 1)
-        left_out, empty = self._check_rows(block, line, places, unusual)
-        kept = ~np.isin(places, left_out)
+        kept = ~np.isin(places, self._check_rows(block, places, unusual))
         columns = {name: found[at] for at, name in self.layout.names.items()}
         if not kept.all():
             columns = {name: column[kept] for name, column in columns.items()}
-        return _Parsed(columns, places[kept], count, tuple(empty))
+        table = self.layout.table(self.file, columns, self.line + places[kept])
+        self.line += count
+        if self.empty_rows and self.layout.width == 1 and "\n\n" in block.rstrip("\n"):
+            blank = f'{self.file}: an empty line is no row. Write "" or ? for a missing cell.'
+            return replace(table, notes=(*table.notes, doubt(blank)))
+        return table
 
     def _columns(self, marked: bytes, verbatim: set[int]) -> list[Column]:
         """Return a column for each place, and one more for the `END` of a row of full length."""
@@ -195,29 +218,23 @@ class _BlockParser:
             usual &= pd.isna(found[at]) | (found[at] == END)
         return usual
 
-    def _check_rows(
-        self, block: str, line: int, places: np.ndarray, wanted: np.ndarray
-    ) -> tuple[list[int], list[int]]:
-        """Check the `wanted` rows cell by cell, and refuse a faulty one.
-
-        Return the places of those that hold no data, and of those among them that are not blank.
-        """
+    def _check_rows(self, block: str, places: np.ndarray, wanted: np.ndarray) -> list[int]:
+        """Check the `wanted` rows cell by cell, and return the places of those with no data."""
         if not wanted.any():
-            return [], []
+            return []
         lines = block.split("\n")
         ends = np.append(places[1:], len(lines))
         own = [at for row in np.flatnonzero(wanted) for at in range(places[row], ends[row])]
-        texts, numbers = [lines[at] for at in own], [line + at for at in own]
-        left_out, empty = [], []
+        texts, numbers = [lines[at] for at in own], [self.line + at for at in own]
+        left_out = []
         for row in self.syntax.split(texts, self.place, numbers, empty=True):
-            at = row.line - line
             if any(row.cells):
-                self._check_quotes(row, lines, at)
+                self._check_quotes(row, lines, row.line - self.line)
                 self._check(row)
             if not any(row.cells[: self.layout.beside]):
-                left_out.append(at)
-                empty += [at] if _has_cells(row, lines[at]) else []
-        return left_out, empty
+                left_out.append(row)
+        self.empty += [row.line for row in left_out if row.cells]
+        return [row.line - self.line for row in left_out]
 
     def _check_quotes(self, row: TextRow, lines: list[str], at: int) -> None:
         """Refuse two stray quotes that make one cell of all the rows between them."""
@@ -248,79 +265,10 @@ class _BlockParser:
             self.layout.check_unused(row.line, at, row.cells[at] if at < count else "")
 
 
-def _tables(
-    file: str, sample: list[str], blocks: Iterator[str], parser: _BlockParser, empty_rows: bool
-) -> Iterator[FileTable]:
-    """Parse the `blocks`, which start at the first row of data."""
-    layout, line = parser.layout, parser.layout.first_line
-    empty = _empty_rows_at_end(sample[: line - 1], parser.syntax) if empty_rows else []
-    empty = [at for at in empty if at > layout.header_end]
-    for block, parsed in _parsed(parser, _gathered(blocks, layout.width), line):
-        if empty_rows:
-            empty += [line + at for at in parsed.empty]
-            if layout.width == 1 and "\n\n" in block.rstrip("\n"):
-                blank = f'{file}: an empty line is no row. Write "" or ? for a missing cell.'
-                layout = replace(layout, notes=(*parser.layout.notes, doubt(blank)))
-        if len(parsed.places):
-            table = layout.table(file, parsed.columns, parsed.places + line)
-            above = bisect(empty, table.lines[-1])  # the rest count only if more data follows
-            yield with_empty_rows(table, empty[:above])
-            del empty[:above]
-        line += parsed.lines
-
-
-def _empty_rows_at_end(lines: list[str], syntax: Syntax) -> list[int]:
-    found: list[int] = []
-    for row in syntax.split(lines, empty=True):
-        if any(row.cells):
-            found.clear()
-        elif _has_cells(row, lines[row.line - 1]):
-            found.append(row.line)
-    return found
-
-
-def _gathered(blocks: Iterator[str], width: int) -> Iterator[str]:
-    """Merge a wide table's blocks, since each column costs some work in every block."""
-    least = min(_LARGEST_BLOCK, 2**20 * (width // 256))
-    for block in blocks:
-        parts, size = [block], len(block)
-        while size < least and (following := next(blocks, "")):
-            parts.append(following)
-            size += len(following)
-        yield "".join(parts)
-
-
-def _parsed(
-    parser: _BlockParser, blocks: Iterator[str], line: int
-) -> Iterator[tuple[str, _Parsed]]:
-    """Parse each block. A row whose quoted cell runs past its end is left for the next."""
-    left, fault = "", None
-    for block in blocks:
-        block, left = left + block, ""
-        try:
-            parsed = parser.parse(block, line)
-        except QuotingError as error:
-            left, fault = block.split("\n", error.line - line)[-1], error
-            if len(left) > BLOCK_CHARACTERS / 2:
-                raise
-            if not (block := block.removesuffix(left)):
-                continue
-            parsed = parser.parse(block, line)
-        yield block, parsed
-        line += parsed.lines
-    if left and fault:
-        raise fault
-
-
 def _sample(text: str, skipped: int) -> list[str]:
     """Return the first lines: enough to judge from, however long they are."""
     count = skipped + max(_FEWEST_SAMPLE_LINES, text.count("\n", 0, _SAMPLE_CHARACTERS) + 1)
     return text.split("\n", count)[:count]
-
-
-def _has_cells(row: TextRow, line: str) -> bool:
-    """Return whether it is a row, such as ,, or "", and not a blank line."""
-    return len(row.cells) > 1 or bool(line.strip())
 
 
 def _is_whole(numbers: np.ndarray) -> bool:

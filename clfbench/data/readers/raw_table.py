@@ -8,6 +8,7 @@ from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
+from pandas.api.extensions import take
 from scipy import sparse
 
 from clfbench.config.dialect import Dialect
@@ -225,12 +226,8 @@ def with_empty_rows(table: FileTable, lines: Sequence[int]) -> FileTable:
     if not len(lines):
         return table
     places = np.searchsorted(table.lines, lines)
-    columns: dict[str, Column] = {
-        name: np.insert(column, places, np.nan)
-        if isinstance(column, np.ndarray)
-        else pd.Categorical.from_codes(np.insert(column.codes, places, -1), column.categories)
-        for name, column in table.columns.items()
-    }
+    rows = np.insert(np.arange(len(table.lines)), places, -1)
+    columns = {name: take(column, rows, allow_fill=True) for name, column in table.columns.items()}
     note = f"{table.file}: rows of empty cells are read as rows whose every value is missing."
     return replace(
         table,

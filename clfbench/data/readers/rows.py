@@ -28,7 +28,7 @@ END = "\ufdd0"  # which Unicode keeps free for such use
 @dataclass(frozen=True)
 class TextRow:
     line: int
-    cells: list[str]  # stripped
+    cells: list[str]  # stripped; a blank line has none, unlike a row such as ,, or ""
 
     @property
     def filled(self) -> list[str]:
@@ -157,7 +157,7 @@ class Syntax:
                 raise QuotingError(place, numbers[at], self.quote or "")
             row = [*map(unwrapped if self.unwraps else str.strip, row)]
             if empty or any(row):
-                yield TextRow(numbers[at], row)
+                yield TextRow(numbers[at], row if len(row) > 1 or lines[at].strip() else [])
             start, at = end + 1, at + breaks + 1
 
     def _is_misquoted(self, row: str) -> bool:
