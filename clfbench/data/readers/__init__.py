@@ -25,19 +25,16 @@ class Reader:
     claims: Callable[[list[str], Dialect], bool] = lambda lines, given: False
     # The keys that it works out for itself, which a message names in case one was misjudged.
     guesses: tuple[str, ...] = ()
-    streams: bool = True  # False if it holds the whole file in memory
 
 
 # The first that claims a file reads it.
 READERS: dict[FileFormat, Reader] = {
-    "workbook": Reader(
-        "", workbook.read, workbook.SIGNATURES, guesses=("sheet", "header"), streams=False
-    ),
+    "workbook": Reader("", workbook.read, workbook.SIGNATURES, guesses=("sheet", "header")),
     "parquet": Reader("Parquet", parquet.read, (parquet.SIGNATURE,)),
-    "matlab": Reader("MATLAB", matlab.read, (b"MATLAB 5", b"MATLAB 7"), streams=False),
-    "spss": Reader("SPSS", readstat.read, (b"$FL2", b"$FL3"), streams=False),
-    "stata": Reader("Stata", readstat.read, readstat.STATA_SIGNATURES, streams=False),
-    "sas": Reader("SAS", readstat.read, readstat.SAS_SIGNATURES, streams=False),
+    "matlab": Reader("MATLAB", matlab.read, (b"MATLAB 5", b"MATLAB 7")),
+    "spss": Reader("SPSS", readstat.read, (b"$FL2", b"$FL3")),
+    "stata": Reader("Stata", readstat.read, readstat.STATA_SIGNATURES),
+    "sas": Reader("SAS", readstat.read, readstat.SAS_SIGNATURES),
     "keel": Reader("KEEL", arff.read, claims=arff.is_keel),
     "arff": Reader("ARFF", arff.read, claims=arff.is_arff),
     "libsvm": Reader("LIBSVM", libsvm.read, claims=libsvm.is_libsvm, guesses=("format",)),
@@ -68,11 +65,10 @@ def read_blocks(file: DataFile, request: Request) -> Iterator[FileTable]:
     if not is_folder and file.path.exists() and not file.path.is_file():
         raise InputError(f"{file.name}: is a device, not a file. Name the data file itself.")
     name = "parquet" if is_folder else given.format or _binary_format(file)
-    is_text = name is None or not READERS[name].signatures
-    if not is_folder and not (request.streamed and READERS[name or "delimited"].streams):
-        (file.check_lines if is_text else file.check_size)()
     notes = []
-    if name is None or is_text:
+    if name is None or not READERS[name].signatures:
+        if not request.streamed:
+            file.check_lines()
         size = STREAMED_BYTES if request.streamed else -1
         encoding = keys["encoding"] = given.encoding or file.detect_encoding(size)
         start = next(file.blocks(encoding, 2**16), "")

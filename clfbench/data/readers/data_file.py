@@ -69,17 +69,33 @@ class DataFile:
         with self.open() as stream:
             return stream.read(size)
 
-    def _byte_blocks(self) -> Iterator[np.ndarray]:
+    def content(self) -> bytes:
+        """Return all of it, for a format that cannot be read in pieces."""
+        self.check_size()
+        return self.read()
+
+    def count(self, marks: str, most: int) -> int:
+        """Count the commonest of these characters, but stop once past `most`.
+
+        A space stands for a run of spaces and tabs.
+        """
+        counts = dict.fromkeys(marks, 0)
         with self.open() as stream:
             limits.check_size(self.name, self.path.stat().st_size)
-            while block := stream.read(_SCAN_BYTES):
+            while max(counts.values(), default=0) <= most and (block := stream.read(_SCAN_BYTES)):
                 limits.check_size(self.name, stream.tell())
-                yield np.frombuffer(block, np.uint8)
+                codes = np.frombuffer(block, np.uint8)
+                for mark in marks:
+                    found = codes == ord(mark)
+                    if mark == " ":
+                        found |= codes == ord("\t")
+                        found = found[1:] & ~found[:-1]
+                    counts[mark] += int(np.count_nonzero(found))
+        return max(counts.values(), default=0)
 
     def check_size(self) -> None:
         """Refuse a file that is too large once unpacked, without holding it in memory."""
-        for _ in self._byte_blocks():
-            pass
+        self.count("", 0)
 
     def check_lines(self) -> None:
         """Refuse a text file that is too large, or has too many lines."""
@@ -87,27 +103,7 @@ class DataFile:
 
     @cached_property
     def line_count(self) -> int:
-        """Count the lines, but stop once past the limit of rows."""
-        feeds = returns = 0
-        for block in self._byte_blocks():
-            feeds += int(np.count_nonzero(block == ord("\n")))
-            returns += int(np.count_nonzero(block == ord("\r")))
-            if max(feeds, returns) > limits.ROWS:
-                break
-        return max(feeds, returns)
-
-    def count(self, mark: str, most: int) -> int:
-        """Count a character, or the runs of spaces and tabs, but stop once past `most`."""
-        count = 0
-        for block in self._byte_blocks():
-            found = block == ord(mark)
-            if mark == " ":
-                found |= block == ord("\t")
-                found = found[1:] & ~found[:-1]
-            count += int(np.count_nonzero(found))
-            if count > most:
-                break
-        return count
+        return self.count("\n\r", limits.ROWS)
 
     def check_sparse_values(self, mark: str) -> None:
         """Refuse a sparse file with too many values, each of which comes with one `mark`."""
@@ -125,40 +121,31 @@ class DataFile:
         name = codecs.lookup(found["encoding"]).name
         return "utf-8" if name in ("ascii", "utf-8-sig") else name  # which covers both
 
-    @contextmanager
-    def _text(self, encoding: str) -> Iterator[IO[str]]:
-        """Open it with any line ends read as newlines."""
-        codec = "utf-8-sig" if encoding == "utf-8" else encoding
-        try:
-            with self.open() as stream, io.TextIOWrapper(stream, codec, "clfbench.nul") as text:
-                yield text
-        except UnicodeError as error:  # UTF-16 with no byte order mark
-            raise self._not_text(encoding, 1) from error
-
-    def _not_text(self, encoding: str, line: int) -> InputError:
-        return InputError(
-            f"{self.name}, line {line}: is not {encoding} text, or holds a NUL. Set `encoding`, or "
-            "save the file as UTF-8. If it is a binary file, save it as CSV."
-        )
-
     def blocks(self, encoding: str, size: int) -> Iterator[str]:
         """Yield its text in pieces of about `size` characters that hold whole lines."""
-        with self._text(encoding) as stream:
-            line = 1
-            while block := stream.read(min(size, limits.LINE_CHARACTERS)):
-                last_line = block.rfind("\n") + 1  # the only one that can be too long
-                block += stream.readline(limits.LINE_CHARACTERS + 1)
-                if (unread := block.find("\0")) >= 0:
-                    raise self._not_text(encoding, line + block.count("\n", 0, unread))
-                line += block.count("\n", 0, last_line)
-                if len(block) - last_line - block.endswith("\n") > limits.LINE_CHARACTERS:
-                    raise InputError(
-                        f"{self.name}, line {line}: is longer than the limit of "
-                        f"{limits.LINE_CHARACTERS:,} characters. Give each row its own line, and "
-                        "shorten any very long cell."
-                    )
-                line += 1
-                yield block
+        codec, line = "utf-8-sig" if encoding == "utf-8" else encoding, 1
+        try:
+            with self.open() as raw, io.TextIOWrapper(raw, codec, "clfbench.nul") as stream:
+                while block := stream.read(min(size, limits.LINE_CHARACTERS)):
+                    last_line = block.rfind("\n") + 1  # the only one that can be too long
+                    block += stream.readline(limits.LINE_CHARACTERS + 1)
+                    if (unread := block.find("\0")) >= 0:
+                        line += block.count("\n", 0, unread)
+                        raise UnicodeError
+                    line += block.count("\n", 0, last_line)
+                    if len(block) - last_line - block.endswith("\n") > limits.LINE_CHARACTERS:
+                        raise InputError(
+                            f"{self.name}, line {line}: is longer than the limit of "
+                            f"{limits.LINE_CHARACTERS:,} characters. Give each row its own line, "
+                            "and shorten any very long cell."
+                        )
+                    line += 1
+                    yield block
+        except UnicodeError as error:  # also from UTF-16 with no byte order mark
+            raise InputError(
+                f"{self.name}, line {line}: is not {encoding} text, or holds a NUL. Set "
+                "`encoding`, or save the file as UTF-8. If it is a binary file, save it as CSV."
+            ) from error
 
     def lines(self, encoding: str) -> Iterator[str]:
         for block in self.blocks(encoding, 2**20):

@@ -76,7 +76,7 @@ def read(file: DataFile, request: Request) -> Iterator[FileTable]:
 def _variables(file: DataFile, wanted: tuple[str, ...]) -> dict[str, Any]:
     from scipy.io import loadmat, whosmat
 
-    content = io.BytesIO(file.read())
+    content = io.BytesIO(file.content())
     if content.read(10) == b"MATLAB 7.3":
         raise InputError(
             f"{file.name}: is in MATLAB's format 7.3, which is not read. Save it again with "

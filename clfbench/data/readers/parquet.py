@@ -35,6 +35,7 @@ def read(file: DataFile, request: Request) -> Iterator[FileTable]:
     try:
         totals = np.zeros(3, object)
         for part, _ in () if request.streamed else parts:
+            part.check_size()
             with part.open() as stream:
                 totals += _sizes(parquet.read_metadata(stream))
             limits.check_count(file.name, totals[0], limits.CELLS, "cells or more")

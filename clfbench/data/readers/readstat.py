@@ -104,7 +104,7 @@ def _load(
         raise InputError(
             f"{file.name}: {title} needs pyreadstat. Install it with: pip install pyreadstat"
         ) from error
-    content = file.read()
+    content = file.content()
     function = "read_xport" if content.startswith(_SAS_TRANSPORT) else function
     # Its own conversion knows only some formats of dates, and wraps a duration at 24 hours.
     options = {"encoding": request.dialect.encoding, "disable_datetime_conversion": True}

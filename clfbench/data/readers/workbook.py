@@ -44,7 +44,7 @@ Grid = list[tuple[int, list[Any]]]  # the rows that are not empty, each with its
 def read(file: DataFile, request: Request) -> Iterator[FileTable]:
     from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-    content = io.BytesIO(file.read())
+    content = io.BytesIO(file.content())
     is_ods = False
     if zipfile.is_zipfile(content):  # an xls sheet cannot be too large
         _check_size(content, file.name)
