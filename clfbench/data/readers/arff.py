@@ -7,8 +7,9 @@ own, and text in either kind of quotes is one token, in which a backslash escape
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import chain, islice
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
@@ -35,8 +36,8 @@ _TOKEN = re.compile(rf"{_QUOTED}|[^\0- ,{{}}%]+")
 _TOKEN_WITH_PERCENT = re.compile(rf"{_QUOTED}|[^\0- ,{{}}]+")
 _SPECIAL = re.compile(r"""['"%{}]""")
 _EMPTY_CELL = re.compile(r"""('(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+")|(?:^|(?<=,))\s*(?=,|$)""")
-_ESCAPE = re.compile(r"\\(u[0-9a-fA-F]{4}|[0-3][0-7]{2}|[0-7]{1,2}|.)")
-_CONTROLS = dict(zip("abfnrtv", "\a\b\f\n\r\t\v", strict=True))
+# An escape that Python has too, or else a character that stands for itself.
+_ESCAPE = re.compile(r"\\(?:u[0-9a-fA-F]{4}|[0-3][0-7]{2}|[0-7]{1,2}|[abfnrtv]|(.))")
 _NUMERIC = re.compile(r"(numeric|real|integer)(\[.*)?")  # KEEL adds a range
 
 _BLOCK_CELLS = 1_000_000
@@ -57,16 +58,17 @@ class Attribute:
     values: tuple[str, ...] = ()  # a nominal attribute's
     pattern: str = ""  # a date's format, as Java writes it
 
+    @cached_property
+    def known(self) -> set[str]:
+        return set(self.values)
+
 
 def _unquote(token: str) -> str:
     return _ESCAPE.sub(_unescaped, token[1:-1]) if token[0] in "'\"" else token
 
 
 def _unescaped(found: re.Match[str]) -> str:
-    code = found[1]
-    if len(code) == 5:
-        return chr(int(code[1:], 16)).encode(errors="replace").decode()
-    return chr(int(code, 8)) if code[0] in "01234567" else _CONTROLS.get(code, code)
+    return found[1] or found[0].encode().decode("unicode_escape").encode(errors="replace").decode()
 
 
 def _less_weight(tokens: list[str]) -> tuple[list[str], float]:
@@ -78,7 +80,7 @@ def _less_weight(tokens: list[str]) -> tuple[list[str], float]:
 
 @dataclass
 class _ArffParser:
-    """Parses one file's lines: call `read_header`, and then `rows`."""
+    """Parses one file's lines. What the header says is known once `rows` has yielded a row."""
 
     lines: Iterator[str]
     file: str
@@ -87,24 +89,24 @@ class _ArffParser:
     _token: re.Pattern[str] = _TOKEN
     _number: int = 0
     _line: str = ""
-    _after_data: list[str] = field(default_factory=list)  # a row may share the line of @data
 
-    def read_header(self) -> None:
+    def _read_header(self) -> list[str]:
+        """Return the tokens after @data, since a row may share its line."""
         for keyword, *rest in self._token_lines():
             keyword = keyword.lower()
             if keyword == "@data" and self.attributes:
-                self._after_data = rest
-                return
+                return rest
             if keyword == "@attribute":
                 self.attributes.append(self._attribute(rest))
             elif keyword.rstrip("s") in ("@input", "@output") and rest:
                 self.keel[keyword.rstrip("s")] = [*map(_unquote, rest)]
             elif keyword != "@relation":
                 raise self._error("is not valid in an ARFF header", "Start a comment with %")
+        return []
 
     def rows(self) -> Iterator[tuple[int, Tokens, float]]:
         """Yield each row's line number, tokens and instance weight."""
-        for tokens in chain(filter(None, [self._after_data]), self._token_lines()):
+        for tokens in chain(filter(None, [self._read_header()]), self._token_lines()):
             has_weight = tokens[-1] == "}" and len(tokens) > 3
             tokens, weight = _less_weight(tokens) if has_weight else (tokens, 1.0)
             yield self._number, self._row(tokens), weight
@@ -203,7 +205,6 @@ def is_keel(lines: list[str], given: Dialect) -> bool:
 
 def read(file: DataFile, request: Request) -> Iterator[FileTable]:
     parser = _ArffParser(file.lines(request.dialect.encoding or "utf-8"), file.name)
-    parser.read_header()
     rows = parser.rows()
     if (first := next(rows, None)) is None:
         raise InputError(f"{file.name}: has no rows. They follow a line that says @data.")
@@ -269,15 +270,6 @@ def _left_out(attribute: Attribute) -> str:
     return "0" if attribute.kind == "numeric" else "?"
 
 
-def _value(attribute: Attribute, token: str) -> str | None:
-    """Return a token's text, or None if it is missing. In quotes, ? may be a value."""
-    text = _unquote(token)
-    if text not in _MISSING:
-        return text
-    is_quoted = text not in ("", token)
-    return text if is_quoted and (attribute.kind == "string" or text in attribute.values) else None
-
-
 @dataclass(frozen=True)
 class _Block:
     """Rows of tokens, dense and sparse in any mixture."""
@@ -309,28 +301,31 @@ class _Block:
             try:
                 return np.where(tokens == "?", "nan", tokens).astype(np.float64)
             except ValueError:
-                return np.array([self._number(attribute, *each) for each in enumerate(tokens)])
-        codes, distinct = pd.factorize(tokens)
-        texts, known = [_value(attribute, token) for token in distinct], set(attribute.values)
-        for code, text in enumerate(texts if attribute.kind == "nominal" else ()):
-            if text is not None and text not in known:
-                raise self._undeclared(attribute, int(np.argmax(codes == code)), text)
-        return sorted_text(texts, codes)
+                return np.array([self._value(attribute, *at) for at in enumerate(tokens)], float)
+        codes = pd.factorize(tokens)[0]
+        firsts = np.unique(codes, return_index=True)[1].tolist()
+        return sorted_text([self._value(attribute, row, tokens[row]) for row in firsts], codes)
 
-    def _number(self, attribute: Attribute, row: int, token: str) -> float:
+    def _value(self, attribute: Attribute, row: int, token: str) -> Any:
+        """Return a token's number or text, or None if missing. In quotes, ? may be a value."""
         text = _unquote(token)
-        try:
-            return np.nan if text in _MISSING else float(text)
-        except ValueError:
-            raise InputError(
-                f"{self.place} {self.lines[row]}: has a word where a number is declared: "
-                f"{quoted(text)}, for {quoted(attribute.name)}. Write a missing value as ?."
-            ) from None
-
-    def _undeclared(self, attribute: Attribute, row: int, text: str) -> InputError:
-        return InputError(
-            f"{self.place} {self.lines[row]}: has a value that its attribute does not declare: "
-            f"{quoted(text)}, for {quoted(attribute.name)}. Correct it, or add it to the header."
+        if text in _MISSING:
+            is_quoted = text not in ("", token)
+            is_value = is_quoted and (attribute.kind == "string" or text in attribute.known)
+            return text if is_value else None
+        if attribute.kind == "numeric":
+            try:
+                return float(text)
+            except ValueError:
+                cause, remedy = "a word where a number is declared", "Write a missing value as ?"
+        elif attribute.kind == "nominal" and text not in attribute.known:
+            cause = "a value that its attribute does not declare"
+            remedy = "Correct it, or add it to the header"
+        else:
+            return text
+        raise InputError(
+            f"{self.place} {self.lines[row]}: has {cause}: {quoted(text)}, for "
+            f"{quoted(attribute.name)}. {remedy}."
         )
 
     def matrix(self, apart: set[str]) -> tuple[sparse.csr_matrix, list[str]]:
@@ -355,14 +350,11 @@ class _Block:
         data, indices, ends = [], [], [0]
         for number, row in enumerate(self.rows):
             for at, token in row.items() if isinstance(row, dict) else enumerate(row):
-                each = self.attributes[at]
-                text = _value(each, token)
-                if each.kind == "nominal" and text is not None and text not in each.values:
-                    raise self._undeclared(each, number, text)
+                value = self._value(self.attributes[at], number, token)
                 if at in numeric:
-                    data.append(self._number(each, number, token))
+                    data.append(np.nan if value is None else float(value))
                     indices.append(numeric[at])
-                elif (level := (at, text)) in levels:
+                elif (level := (at, value)) in levels:
                     data.append(1.0)
                     indices.append(levels[level])
             ends.append(len(data))
