@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from enum import Enum, auto
+from typing import Literal
 
 from clfbench.data.quoting import quoted
 from clfbench.data.readers.cell_text import fold, is_missing_number, is_number, to_number
@@ -13,12 +14,7 @@ from clfbench.errors import InputError
 COLUMNS_JUDGED = 300
 _FEWEST_ROWS = 8  # among which a word that never comes again stands out
 _MOST_LINES = 4  # that are tried as one header, unless `header` lists them
-
-
-class HeaderVerdict(Enum):
-    HEADER = auto()
-    DATA = auto()
-    UNSURE = auto()
+Verdict = Literal["header", "data", "unsure"]
 
 
 class _Clue(Enum):
@@ -53,17 +49,16 @@ def _clues(row: TextRow, body: list[TextRow], request: Request) -> dict[int, _Cl
     return {at: clue(row.cells[at], cells_at(body, at)) for at in places}
 
 
-def judge_first_row(row: TextRow, body: list[TextRow], request: Request) -> HeaderVerdict:
+def judge_first_row(row: TextRow, body: list[TextRow], request: Request) -> Verdict:
     """Say whether a row is a header. The first rule that applies decides."""
-    header, data, unsure = HeaderVerdict.HEADER, HeaderVerdict.DATA, HeaderVerdict.UNSURE
     cells, expected, needed = row.filled, request.expected, request.needed
     words = {fold(cell) for cell in cells if not is_number(cell)}
     # It has half of a training file's or a card's names, or all if they are numbers.
     known = words & set(map(fold, expected))
     if expected and len(known) >= min(len(needed or expected), len(cells)) / 2:
-        return header
+        return "header"
     if len(needed) > 1 and set(needed) <= set(row.cells):
-        return header
+        return "header"
 
     if len(words) == len(cells) and any(any(map(is_number, each.cells)) for each in body[:3]):
         below = [each for each in body if each.cells != row.cells]  # joined files repeat a header
@@ -74,25 +69,25 @@ def judge_first_row(row: TextRow, body: list[TextRow], request: Request) -> Head
     new, repeated = clues[_Clue.NEW_WORD], clues[_Clue.REPEATED_WORD]
     # Words over numbers are the majority, or other columns agree with them.
     if over_numbers > fitting or (over_numbers and new and not repeated):
-        return header
+        return "header"
     # It has a name from the config.
     if words & {fold(name) for name in (request.label, *request.text) if name} and not repeated:
-        return header
+        return "header"
     # With none of the expected names it is data, unless its words are all new.
     if expected and not known and not over_numbers:
-        return unsure if new and not (fitting or repeated) and len(body) >= 20 else data
+        return "unsure" if new and not (fitting or repeated) and len(body) >= 20 else "data"
     # It has the names that pandas gives: 0, 1, 2 and so on, perhaps beside one word.
     numbers = [cell for cell in cells if is_number(cell)]
     if len(numbers) >= max(3, len(cells) - 1) and numbers == [*map(str, range(len(numbers)))]:
-        return header if new or len(cells) > 4 else unsure
+        return "header" if new or len(cells) > 4 else "unsure"
     # A few words among numbers may be names, or mistakes in the data.
     if over_numbers:
-        return data if repeated else unsure
+        return "data" if repeated else "unsure"
     # Numbers over numbers are data, unless the words disagree, as in 400,410,kind.
     if fitting:
-        return unsure if new > repeated else data
+        return "unsure" if new > repeated else "data"
     # Values come again in their columns, and names do not.
-    return data if repeated > new else header if new and not repeated else unsure
+    return "data" if repeated > new else "header" if new and not repeated else "unsure"
 
 
 def continues_header(header: TextRow, row: TextRow, body: list[TextRow], request: Request) -> bool:

@@ -16,7 +16,6 @@ from clfbench.data.readers.cell_text import fold, is_missing_number, is_number
 from clfbench.data.readers.decimal_mark import find_decimal
 from clfbench.data.readers.header import (
     COLUMNS_JUDGED,
-    HeaderVerdict,
     check_whole_header,
     continues_header,
     expected_header,
@@ -230,7 +229,7 @@ def _count_titles(rows: list[TextRow], width: int, request: Request) -> int:
         is_above_a_header = (
             len(below.filled) > usual / 2
             and below.reach <= width <= len(below.cells) + 1
-            and judge_first_row(below, rows[at + 2 :], request) is HeaderVerdict.HEADER
+            and judge_first_row(below, rows[at + 2 :], request) == "header"
         )
         if is_lone_text or is_set_off or is_above_a_header:
             count = at + 1
@@ -291,8 +290,8 @@ def _is_header(
     if request.dialect.header is not None:
         return bool(request.dialect.header)
     verdict = judge_first_row(first, rest, request)
-    if verdict is not HeaderVerdict.UNSURE or not rest:
-        return verdict is not HeaderVerdict.DATA
+    if verdict != "unsure" or not rest:
+        return verdict != "data"
     if not max(row.reach for row in rest[:3]) <= len(first.cells) or first.reach > width:
         return False  # whichever it is, it is then refused for its length
     raise ShapeError(
