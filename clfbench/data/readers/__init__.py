@@ -9,7 +9,7 @@ from clfbench.config.dialect import Dialect, FileFormat
 from clfbench.data.quoting import quoted
 from clfbench.data.readers import arff, c45, delimited, libsvm, matlab, parquet, readstat, workbook
 from clfbench.data.readers.data_file import DataFile
-from clfbench.data.readers.raw_table import FileTable, Request, doubt, join
+from clfbench.data.readers.raw_table import Column, ColumnIndex, FileTable, Request, doubt, join
 from clfbench.data.readers.rows import separated
 from clfbench.errors import InputError
 
@@ -17,7 +17,7 @@ from clfbench.errors import InputError
 @dataclass(frozen=True)
 class Reader:
     title: str  # how a message names the format, unless its `guesses` say enough
-    # Yields at least one block of rows, all with the same columns.
+    # Yields blocks of rows, or none if the file is empty.
     read: Callable[[DataFile, Request], Iterator[FileTable]]
     # A binary format is known by its first bytes.
     signatures: tuple[bytes, ...] = ()
@@ -81,15 +81,33 @@ def read_blocks(file: DataFile, request: Request) -> Iterator[FileTable]:
     keys["format"] = name
     reader, dialect = READERS[name], Dialect(**keys)
     guessed = " or ".join(f"`{key}`" for key in reader.guesses if getattr(given, key) in (None, ()))
+    first = None
     for table in reader.read(file, replace(request, dialect=dialect)):
+        first = first or table
         # A format with types of its own may still hold numbers as text.
         decimal = table.dialect.decimal or request.training.decimal
         yield replace(
             table,
+            columns=_matching_columns(table, first),
             dialect=table.dialect.model_copy(update={"decimal": decimal}),
             notes=(*notes, *table.notes),
             guess=guessed and f" It was read as: {_how(table)}. If that is wrong, set {guessed}.",
         )
+    if first is None:
+        raise InputError(f"{file.name}: is empty.")
+
+
+def _matching_columns(table: FileTable, first: FileTable) -> dict[str, Column]:
+    """Return a later sheet's or part's columns, with the names and in the order of the first's."""
+    index = ColumnIndex(list(table.columns))
+    own = {name: found for name in first.columns if (found := index.named(name))}
+    if len(own) < len(first.columns) or sorted(own.values()) != sorted(table.columns):
+        this, other = (each.places[0][1].removesuffix(", row") for each in (table, first))
+        remedy = "Name one with `sheet`" if table.dialect.sheet else "Name the data file itself"
+        raise InputError(
+            f"{this}: has other columns than {other}, so they cannot be joined. {remedy}."
+        )
+    return {name: table.columns[found] for name, found in own.items()}
 
 
 def _binary_format(file: DataFile) -> FileFormat | None:

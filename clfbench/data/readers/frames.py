@@ -119,17 +119,18 @@ def typed_columns(
     decimal, found = request.dialect.decimal or request.training.decimal or ".", {}
     for name, column in columns.items():
         try:
-            found[name] = _column(column.infer_objects(), name in text, decimal)
+            found[name] = typed_column(column, name in text, decimal)
         except (TypeError, NotImplementedError) as error:  # which is how pandas refuses a list
             if not (name in text or request.streamed or request.needed):
                 raise InputError(
                     f"{file}: column {quoted(name)} holds lists or records. List it under `drop`."
                 ) from error
-            found[name] = _column(pd.Series([*map(str, column)]), True, decimal)
+            found[name] = typed_column(pd.Series([*map(str, column)]), True, decimal)
     return found
 
 
-def _column(cells: pd.Series, is_text: bool, decimal: str) -> Column:
+def typed_column(cells: pd.Series, is_text: bool = False, decimal: str = ".") -> Column:
+    cells = cells.infer_objects()
     kind = cells.dtype.kind
     if kind == "m":
         return cells.dt.total_seconds().to_numpy(np.float64, copy=True, na_value=np.nan)

@@ -38,7 +38,7 @@ def read(file: DataFile, request: Request) -> Iterator[FileTable]:
     if not names or not all(map(str.isdecimal, names)):
         held = list(blocks)
         if not held:
-            raise InputError(f"{file.name}: is empty.")
+            return
         first = 0 if any((matrix.indices == 0).any() for matrix, _, _ in held) else 1
         names = tuple(map(str, range(first, max(matrix.shape[1] for matrix, _, _ in held))))
         blocks = iter(held)

@@ -14,6 +14,7 @@ from clfbench.data.quoting import listed, quoted
 from clfbench.data.readers import limits
 from clfbench.data.readers.cell_text import fold, number_text, tidy, to_number
 from clfbench.data.readers.data_file import DataFile
+from clfbench.data.readers.frames import typed_column
 from clfbench.data.readers.raw_table import (
     Column,
     Declared,
@@ -56,13 +57,14 @@ def read(file: DataFile, request: Request) -> Iterator[FileTable]:
     title, function = _FORMATS[str(request.dialect.format)]
     frame, facts, notes = _load(title, function, file, request)
     if frame.empty:
-        raise InputError(f"{file.name}: is empty.")
+        return
     names = column_names(frame.columns, file.name)
     text, numbers = request.text_columns(names), set(map(fold, request.numbers))
     columns, categorical, partly_labelled = {}, [], []
     dates, coded = {}, {}
     for key, name in zip(frame.columns, names, strict=True):
-        column = _column(frame[key], facts.readstat_variable_types[key])
+        is_narrow = facts.readstat_variable_types[key] == "float"
+        column = typed_column(frame[key].astype(np.float32) if is_narrow else frame[key])
         if isinstance(column, np.ndarray) and fold(name) not in numbers:
             shown_as = facts.original_variable_types.get(key) or ""
             if (days := _dates(column, title, shown_as)) is not None:
@@ -115,11 +117,8 @@ def _load(
         facts = load(io.BytesIO(content), metadataonly=True)[1]
         width = max(1, facts.number_columns)
         limits.check_count(file.name, width, limits.COLUMNS, "columns")
-        if (facts.number_rows or 0) > 0:
-            limits.check_shape(file.name, facts.number_rows, width)
-            most = 0
-        else:  # the file does not say how many rows it has
-            most = min(limits.ROWS, limits.CELLS // width) + 1
+        limits.check_shape(file.name, facts.number_rows or 0, width)
+        most = min(limits.ROWS, limits.CELLS // width) + 1  # a file may not say how many it has
         frame, facts = load(io.BytesIO(content), row_limit=most)
         limits.check_shape(file.name, len(frame), width)
         if catalog:
@@ -138,13 +137,6 @@ def _load(
         [detail(f"{file.name}: value labels are from {quoted(catalog.name)}.")] if catalog else []
     )
     return frame, facts, notes
-
-
-def _column(cells: pd.Series, stored_as: str) -> Column:
-    cells = cells.infer_objects()
-    if cells.dtype.kind in "fiu":
-        return cells.to_numpy(np.float32 if stored_as == "float" else np.float64)
-    return text_column("" if pd.isna(cell) else str(cell) for cell in cells)
 
 
 def _dates(numbers: np.ndarray, title: str, shown_as: str) -> pd.Categorical | None:

@@ -68,26 +68,11 @@ def read(file: DataFile, request: Request) -> Iterator[FileTable]:
             f"{file.name}: cannot be read as a workbook ({error}). Save it again as xlsx or CSV, "
             "with no password."
         ) from error
-    if not request.dialect.sheet:
-        grids = _only_table(grids, file)
-
-    first = None
+    grids = grids if request.dialect.sheet else _only_table(grids, file)
+    request = replace(request, dialect=request.dialect.model_copy(update={"sheet": tuple(grids)}))
     for name, grid in grids.items():
         table = _table(file, name, grid, request)
-        table = replace(table, notes=(*table.notes, *_merged_notes(table, merged[name])))
-        first = first or table
-        index = ColumnIndex(table.names)
-        own = [index.named(column) for column in first.names]
-        if None in own or len(own) != len(table.names):
-            raise InputError(
-                f"{file.name}: sheet {quoted(name)} has other columns than the first one under "
-                "`sheet`, so they cannot be joined."
-            )
-        yield replace(
-            table,
-            columns={a: table.columns[b or a] for a, b in zip(first.names, own, strict=True)},
-            dialect=table.dialect.model_copy(update={"sheet": tuple(grids)}),
-        )
+        yield replace(table, notes=(*table.notes, *_merged_notes(table, merged[name])))
 
 
 def _grid(sheet: Any) -> Grid:
@@ -98,8 +83,6 @@ def _grid(sheet: Any) -> Grid:
 def _only_table(grids: dict[str, Grid], file: DataFile) -> dict[str, Grid]:
     """Pass over the sheets that are empty, or hold a few lines of notes beside a real table."""
     filled = {name: grid for name, grid in grids.items() if grid}
-    if not filled:
-        raise InputError(f"{file.name}: is empty.")
     tables = {
         name: grid
         for name, grid in filled.items()
@@ -181,8 +164,14 @@ def _check_size(content: IO[bytes], file: str) -> None:
             if not is_workbook(archive):
                 raise InputError(f"{file}: is a zip file, but no workbook. Unpack it first.")
             limits.check_size(file, sum(part.file_size for part in archive.infolist()))
-            is_ods = "content.xml" in archive.namelist()
-            (_check_ods if is_ods else _check_xlsx)(archive, file)
+            cells, is_ods = 0, "content.xml" in archive.namelist()
+            for rows, columns in _ods_sheets(archive) if is_ods else _xlsx_sheets(archive, file):
+                if (cells := cells + rows * columns) > limits.WORKBOOK_CELLS:
+                    raise InputError(
+                        f"{file}: a sheet reaches row {rows:,} and column {columns:,}, which takes "
+                        f"the workbook past the limit of {limits.WORKBOOK_CELLS:,} cells. Delete "
+                        "any stray cells, or save it as CSV."
+                    )
     except (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError) as error:
         raise InputError(f"{file}: is a damaged workbook ({error}). Save it again.") from error
 
@@ -200,24 +189,14 @@ def _blocks(archive: zipfile.ZipFile, name: str, end: bytes) -> Iterator[bytes]:
         yield b"".join(held)
 
 
-def _check_cells(file: str, earlier: int, rows: int, columns: int) -> None:
-    """Refuse a sheet that is too large, together with the `earlier` sheets' cells."""
-    if earlier + rows * columns > limits.WORKBOOK_CELLS:
-        raise InputError(
-            f"{file}: a sheet reaches row {rows:,} and column {columns:,}, which takes the "
-            f"workbook past the limit of {limits.WORKBOOK_CELLS:,} cells. Delete any stray cells, "
-            "or save it as CSV."
-        )
-
-
 def _column_number(letters: bytes) -> int:
     return sum((letter - 64) * 26**power for power, letter in enumerate(reversed(letters)))
 
 
-def _check_xlsx(archive: zipfile.ZipFile, file: str) -> None:
-    """Measure by the filled cells, since the range that a sheet declares may be wrong.
+def _xlsx_sheets(archive: zipfile.ZipFile, file: str) -> Iterator[tuple[int, int]]:
+    """Yield each sheet's last filled row and column, since the range it declares may be wrong.
 
-    A shared text is stored once, and copied into every cell that uses it.
+    Also refuse too much text: a shared one is stored once, and copied into every cell that uses it.
     """
     lengths = [
         len(text)
@@ -225,32 +204,32 @@ def _check_xlsx(archive: zipfile.ZipFile, file: str) -> None:
         for block in _blocks(archive, name, b"</si>")
         for text in block.split(b"</si>")[:-1]
     ]
-    cells = characters = 0
+    characters = 0
     for name in archive.namelist():
         rows = columns = 0
         for block in _blocks(archive, name, b"</c>") if name.startswith("xl/worksheets/") else ():
             if last := _XLSX_ROW.match(block):
                 rows = max(rows, int(last[1]))
                 columns = max([columns, *map(_column_number, set(_XLSX_COLUMN.findall(block)))])
-            _check_cells(file, cells, rows, columns)
             for index, count in Counter(_XLSX_SHARED.findall(block)).items():
                 characters += count * lengths[int(index)] if int(index) < len(lengths) else 0
             limits.check_size(file, characters)
-        cells += rows * columns
+        yield rows, columns
 
 
-def _check_ods(archive: zipfile.ZipFile, file: str) -> None:
-    """Measure by the filled cells, each of which may be repeated across and down."""
-    cells = rows = columns = row = column = 0
+def _ods_sheets(archive: zipfile.ZipFile) -> Iterator[tuple[int, int]]:
+    """Yield each sheet's last filled row and column. A cell may be repeated across and down."""
+    rows = columns = row = column = 0
     for block in _blocks(archive, "content.xml", b">"):
         for tag, attributes in _ODS_TAG.findall(block):
             repeats = int(found[1]) if (found := _ODS_REPEATS.search(attributes)) else 1
             if tag == b"table":
-                cells, rows, columns, row = cells + rows * columns, 0, 0, 0
+                yield rows, columns
+                rows = columns = row = 0
             elif tag == b"table-row":
                 row, column = row + repeats, 0
             else:
                 column += repeats
                 if b"office:value" in attributes:
                     rows, columns = row, max(columns, column)
-                    _check_cells(file, cells, rows, columns)
+    yield rows, columns

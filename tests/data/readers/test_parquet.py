@@ -52,3 +52,11 @@ def test_a_folder_of_parts_is_one_table():
 def test_a_partition_is_a_column_in_its_old_place(column):
     pd.DataFrame(ROWS, columns=HEADER).to_parquet(PATH, partition_cols=[column])
     assert sorted(rows_of(load(PATH)), key=lambda row: row[0]) == sorted(ROWS)
+
+
+def test_parts_match_their_columns_by_name_as_sheets_do():
+    PATH.mkdir()
+    pd.DataFrame(ROWS[:2], columns=HEADER).to_parquet(PATH / "1")
+    later = pd.DataFrame(ROWS[2:], columns=HEADER).rename(columns=str.upper)
+    later.iloc[:, ::-1].to_parquet(PATH / "2")
+    assert rows_of(load(PATH)) == ROWS

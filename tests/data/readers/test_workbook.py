@@ -93,3 +93,10 @@ def test_an_error_is_missing_in_a_csv_as_it_is_in_a_workbook(error):
     expected = [[1.5, "u", "a"], [None, "v", "b"], [2.5, None, "a"]]
     assert rows_of(load(workbook(data=[["x", "t", "y"], *rows]))) == expected
     assert rows_of(load(text_of(rows, ["x", "t", "y"]))) == expected
+
+
+def test_sheets_with_other_columns_are_not_joined():
+    path = workbook(a=[HEADER, *ROWS], b=[["years", *HEADER[1:]], *ROWS])
+    message = refusal(path, sheet=["a", "b"])
+    assert "sheet 'b': has other columns" in message
+    assert "`sheet`" in message
