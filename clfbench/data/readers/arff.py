@@ -302,8 +302,8 @@ class _Block:
                 return np.where(tokens == "?", "nan", tokens).astype(np.float64)
             except ValueError:
                 return np.array([self._value(attribute, *at) for at in enumerate(tokens)], float)
-        codes = pd.factorize(tokens)[0]
-        firsts = np.unique(codes, return_index=True)[1].tolist()
+        codes, distinct = pd.factorize(tokens)  # which numbers them as they first appear
+        firsts = np.maximum.accumulate(codes).searchsorted(np.arange(len(distinct))).tolist()
         return sorted_text([self._value(attribute, row, tokens[row]) for row in firsts], codes)
 
     def _value(self, attribute: Attribute, row: int, token: str) -> Any:

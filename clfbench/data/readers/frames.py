@@ -130,6 +130,7 @@ def typed_columns(
 
 
 def typed_column(cells: pd.Series, is_text: bool = False, decimal: str = ".") -> Column:
+    """Convert one column, as `typed_columns` does."""
     cells = cells.infer_objects()
     kind = cells.dtype.kind
     if kind == "m":
