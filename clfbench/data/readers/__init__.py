@@ -9,7 +9,7 @@ from clfbench.config.dialect import Dialect, FileFormat
 from clfbench.data.quoting import quoted
 from clfbench.data.readers import arff, c45, delimited, libsvm, matlab, parquet, readstat, workbook
 from clfbench.data.readers.data_file import DataFile
-from clfbench.data.readers.raw_table import FileTable, Request, doubt, join
+from clfbench.data.readers.raw_table import Column, ColumnIndex, FileTable, Request, doubt, join
 from clfbench.data.readers.rows import separated
 from clfbench.errors import InputError
 
@@ -17,7 +17,7 @@ from clfbench.errors import InputError
 @dataclass(frozen=True)
 class Reader:
     title: str  # how a message names the format, unless its `guesses` say enough
-    # Yields at least one block of rows, all with the same columns.
+    # Yields blocks of rows, or none if the file is empty.
     read: Callable[[DataFile, Request], Iterator[FileTable]]
     # A binary format is known by its first bytes.
     signatures: tuple[bytes, ...] = ()
@@ -25,19 +25,16 @@ class Reader:
     claims: Callable[[list[str], Dialect], bool] = lambda lines, given: False
     # The keys that it works out for itself, which a message names in case one was misjudged.
     guesses: tuple[str, ...] = ()
-    streams: bool = True  # False if it holds the whole file in memory
 
 
 # The first that claims a file reads it.
 READERS: dict[FileFormat, Reader] = {
-    "workbook": Reader(
-        "", workbook.read, workbook.SIGNATURES, guesses=("sheet", "header"), streams=False
-    ),
+    "workbook": Reader("", workbook.read, workbook.SIGNATURES, guesses=("sheet", "header")),
     "parquet": Reader("Parquet", parquet.read, (parquet.SIGNATURE,)),
-    "matlab": Reader("MATLAB", matlab.read, (b"MATLAB 5", b"MATLAB 7"), streams=False),
-    "spss": Reader("SPSS", readstat.read, (b"$FL2", b"$FL3"), streams=False),
-    "stata": Reader("Stata", readstat.read, readstat.STATA_SIGNATURES, streams=False),
-    "sas": Reader("SAS", readstat.read, readstat.SAS_SIGNATURES, streams=False),
+    "matlab": Reader("MATLAB", matlab.read, (b"MATLAB 5", b"MATLAB 7")),
+    "spss": Reader("SPSS", readstat.read, (b"$FL2", b"$FL3")),
+    "stata": Reader("Stata", readstat.read, readstat.STATA_SIGNATURES),
+    "sas": Reader("SAS", readstat.read, readstat.SAS_SIGNATURES),
     "keel": Reader("KEEL", arff.read, claims=arff.is_keel),
     "arff": Reader("ARFF", arff.read, claims=arff.is_arff),
     "libsvm": Reader("LIBSVM", libsvm.read, claims=libsvm.is_libsvm, guesses=("format",)),
@@ -68,11 +65,10 @@ def read_blocks(file: DataFile, request: Request) -> Iterator[FileTable]:
     if not is_folder and file.path.exists() and not file.path.is_file():
         raise InputError(f"{file.name}: is a device, not a file. Name the data file itself.")
     name = "parquet" if is_folder else given.format or _binary_format(file)
-    is_text = name is None or not READERS[name].signatures
-    if not is_folder and not (request.streamed and READERS[name or "delimited"].streams):
-        (file.check_lines if is_text else file.check_size)()
     notes = []
-    if name is None or is_text:
+    if name is None or not READERS[name].signatures:
+        if not request.streamed:
+            file.check_lines()
         size = STREAMED_BYTES if request.streamed else -1
         encoding = keys["encoding"] = given.encoding or file.detect_encoding(size)
         start = next(file.blocks(encoding, 2**16), "")
@@ -85,15 +81,33 @@ def read_blocks(file: DataFile, request: Request) -> Iterator[FileTable]:
     keys["format"] = name
     reader, dialect = READERS[name], Dialect(**keys)
     guessed = " or ".join(f"`{key}`" for key in reader.guesses if getattr(given, key) in (None, ()))
+    first = None
     for table in reader.read(file, replace(request, dialect=dialect)):
+        first = first or table
         # A format with types of its own may still hold numbers as text.
         decimal = table.dialect.decimal or request.training.decimal
         yield replace(
             table,
+            columns=_matching_columns(table, first),
             dialect=table.dialect.model_copy(update={"decimal": decimal}),
             notes=(*notes, *table.notes),
             guess=guessed and f" It was read as: {_how(table)}. If that is wrong, set {guessed}.",
         )
+    if first is None:
+        raise InputError(f"{file.name}: is empty.")
+
+
+def _matching_columns(table: FileTable, first: FileTable) -> dict[str, Column]:
+    """Return a later sheet's or part's columns, with the names and in the order of the first's."""
+    index = ColumnIndex(list(table.columns))
+    own = {name: found for name in first.columns if (found := index.named(name))}
+    if len(own) < len(first.columns) or sorted(own.values()) != sorted(table.columns):
+        this, other = (each.places[0][1].removesuffix(", row") for each in (table, first))
+        remedy = "Name one with `sheet`" if table.dialect.sheet else "Name the data file itself"
+        raise InputError(
+            f"{this}: has other columns than {other}, so they cannot be joined. {remedy}."
+        )
+    return {name: table.columns[found] for name, found in own.items()}
 
 
 def _binary_format(file: DataFile) -> FileFormat | None:
