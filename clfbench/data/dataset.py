@@ -21,7 +21,7 @@ from clfbench.data.columns.features import (
     read_features,
     read_test_table,
 )
-from clfbench.data.columns.labels import read_known_labels, read_labels
+from clfbench.data.columns.labels import cost_matrix, positive_class, read_known_labels, read_labels
 from clfbench.data.columns.notation import Notation
 from clfbench.data.columns.roles import find_roles, request_for
 from clfbench.data.columns.row_keys import (
@@ -31,8 +31,8 @@ from clfbench.data.columns.row_keys import (
     ids_of,
     segments_of,
     times_of,
+    weights_of,
 )
-from clfbench.data.columns.weights import cost_matrix, read_weights
 from clfbench.data.given_splits import GivenSplits, read_splits
 from clfbench.data.quoting import quoted
 from clfbench.data.readers import describe, read_table
@@ -105,22 +105,22 @@ class Dataset:
             read_test = partial(read_table, source.test_path)
         roles, notes, tables = find_roles(source, table), [*table.notes], [table]
         if trained:
-            labels = read_known_labels(source, table, roles.label, trained, notes)
-            labels, weights = read_weights(labels, roles.weight, notes, keeps_classes=False)
-            rows, names = labels.rows, trained.feature_names
-            features = kept_rows([trained.features_of(table)], rows.kept)
-            notations: dict[str, Notation] = {}
-            is_test: np.ndarray | None = np.ones(len(labels.values), bool)
+            rows = read_known_labels(roles, table, trained, notes)
         else:
             schema = find_schema(table, roles, notes)
             if read_test:
-                tables.append(read_test_table(read_test, source, table, roles, schema))
+                tables.append(read_test_table(read_test, table, roles, schema))
                 notes += tables[1].notes
-            labels = read_labels(source, tables, roles.label, notes)
-            labels, weights = read_weights(labels, roles.weight, notes, keeps_classes=True)
-            rows, names = labels.rows, schema.features
+            rows = read_labels(roles, tables, notes)
+        positive = positive_class(roles, rows, notes)
+        rows, weights = weights_of(rows, roles.weight, notes, keeps_classes=not trained)
+        if trained:
+            features = kept_rows([trained.features_of(table)], rows.kept)
+            names, notations = trained.feature_names, dict[str, Notation]()
+            is_test: np.ndarray | None = np.ones(len(rows.labels), bool)
+        else:
             features, notations = read_features(schema, tables, rows.kept, notes)
-            is_test = rows.is_test if read_test else None
+            names, is_test = schema.features, rows.is_test if read_test else None
 
         ids = ids_of(rows, roles.id) if roles.id else None
         groups = groups_of(rows, roles.group, source.group_pattern, notes) if roles.group else None
@@ -128,16 +128,16 @@ class Dataset:
         times = times_of(rows, roles.time, notes) if roles.time else None
         if source.gives_splits and is_test is not None:
             raise InputError(f"{table.file}: has its test rows already, so takes no other splits.")
-        given = read_splits(rows, source.splits_path, roles, groups, times, notes)
+        given = read_splits(rows, roles, groups, times, notes)
         segments, cuts = segments_of(rows, roles.segments, trained.segment_cuts if trained else {})
         unused = sorted(set(table.columns) - {*names, roles.label})
         dataset = cls(
             name=source.title,
             features=features,
             feature_names=names,
-            labels=labels.values,
-            classes=labels.classes,
-            positive=labels.positive,
+            labels=rows.labels.codes.astype(np.int64),
+            classes=rows.classes,
+            positive=positive,
             rows=rows.in_file,
             groups=None if hashes is None else pd.factorize(hashes)[0].astype(np.int64),
             is_test=given.is_test if given else is_test,
@@ -147,11 +147,11 @@ class Dataset:
             times=times,
             weights=weights,
             weight_name=roles.weight or "",
-            costs=cost_matrix(source, labels),
+            costs=cost_matrix(roles, rows, positive),
             label=roles.label,
             columns=table.names,
             dialect=table.dialect,
-            ordered=labels.ordered,
+            ordered=bool(rows.labels.ordered),
             date_orders={} if trained else schema.dates,
             ids=ids,
             group_hashes=hashes,

@@ -15,15 +15,10 @@ import pandas as pd
 
 from clfbench.config.dialect import Dialect
 from clfbench.config.experiment import MOST_SPLITS
-from clfbench.data.columns.categories import (
-    column_of_each,
-    in_one_spelling,
-    in_order,
-    to_categories,
-)
+from clfbench.data.columns.categories import in_order, to_categories
 from clfbench.data.columns.notation import truth_pair
 from clfbench.data.columns.roles import Roles
-from clfbench.data.columns.row_keys import FileRows
+from clfbench.data.columns.row_keys import FileRows, first_repeat
 from clfbench.data.quoting import listed, quoted
 from clfbench.data.readers import read_table
 from clfbench.data.readers.cell_text import fold, is_missing_number, to_number
@@ -81,7 +76,6 @@ def _empty_parts(n_splits: int, n_rows: int, origin: str) -> np.ndarray:
 
 def read_splits(
     rows: FileRows,
-    path: Path | None,
     roles: Roles,
     groups: pd.Categorical | None,
     times: np.ndarray | None,
@@ -89,8 +83,8 @@ def read_splits(
 ) -> GivenSplits | None:
     """Read the splits of a file or a column, if there is one. Check them, or a test file's."""
     given, locate = None, lambda split, row: rows.place(row)
-    if path:
-        given, locate = _read_file(path, rows, roles.id, notes)
+    if roles.splits_path:
+        given, locate = _read_file(roles.splits_path, rows, roles.id, notes)
     elif roles.split_column:
         given = _read_column(rows, roles.split_column, notes)
     for split, parts in enumerate(given.parts if given else [np.where(rows.is_test, TEST, TRAIN)]):
@@ -130,8 +124,7 @@ def _check_split(
 
 def _read_column(rows: FileRows, name: str, notes: list[Note]) -> GivenSplits:
     """Return one trial, with a split for each value that marks test rows."""
-    joined, _ = in_one_spelling(rows.tables, name, column_of_each(rows.tables, name))
-    cells = recode(joined, _plain)[rows.kept].remove_unused_categories()
+    cells = recode(rows.in_one_spelling(name), _plain)
     rows.check_filled(cells, name, "split")
     column = f"{rows.tables[0].file}: the `split_column`, {quoted(name)},"
     values = in_order(list(cells.categories))
@@ -223,10 +216,7 @@ def _read_file(
                 f"labelled row whose part is `{name}`. List both parts of every split."
             )
     if (unused := (parts == UNUSED).all(axis=0)).any():
-        sentence = (
-            f"rows that no split of {table.file} names are not used: {unused.sum():,}, the first "
-            f"at {rows.place(unused.argmax())}."
-        )
+        sentence = f"rows that no split of {table.file} names are not used: {rows.tally(unused)}."
         notes.append(Note("splits", "", sentence, "notice"))
 
     def locate(at: int, kept_row: int) -> str:
@@ -295,24 +285,16 @@ def _check_overlaps(
     table: FileTable, trial: np.ndarray, split: np.ndarray, row: np.ndarray, part: np.ndarray
 ) -> None:
     width, tested = row.max() + 1, np.flatnonzero(part == TEST)
-    if twice := _first_repeat(split * width + row):
+    if twice := first_repeat(split * width + row):
         first, second = twice
         fault = "twice in one part" if part[first] == part[second] else "in both parts"
         raise InputError(
             f"{table.place(second)}: this row is {fault} of a split, here and at "
             f"{table.place(first)}. List a row once for each `trial` and `fold`."
         )
-    if twice := _first_repeat((trial * width + row)[tested]):
+    if twice := first_repeat((trial * width + row)[tested]):
         first, second = tested[list(twice)]
         raise InputError(
             f"{table.place(second)}: another fold of this trial also tests this row, at "
             f"{table.place(first)}. Give splits whose test rows overlap a `trial` each."
         )
-
-
-def _first_repeat(keys: np.ndarray) -> tuple[int, int] | None:
-    """Return both places of the first key that comes twice."""
-    again = pd.Index(keys).duplicated()
-    if not again.any():
-        return None
-    return int(np.argmax(keys == keys[again.argmax()])), int(again.argmax())

@@ -88,6 +88,10 @@ def without_marks(table: FileTable, column: np.ndarray, decimal: str) -> np.ndar
     return column
 
 
+def used_categories(column: pd.Categorical) -> list[str]:
+    return column.categories[counts_of(column) > 0].tolist()
+
+
 def says_yes_or_no(texts: Iterable[str]) -> bool:
     """Return whether the texts are words for yes and for no, apart from marks such as NA."""
     words = {fold(text) for text in texts if not is_missing_number(text)}
@@ -96,7 +100,7 @@ def says_yes_or_no(texts: Iterable[str]) -> bool:
 
 def without_missing_marks(column: pd.Categorical, training_rows: int) -> pd.Categorical:
     """Make NA missing among numbers, or among yes and no. Among other words it may be a name."""
-    trained = column.categories[counts_of(column[:training_rows]) > 0]
+    trained = used_categories(column[:training_rows])
     named = [text for text in trained if not is_missing_number(text)]
     if len(named) < 2 or not (all(map(is_number, named)) or says_yes_or_no(named)):
         return column

@@ -8,8 +8,7 @@ import pandas as pd
 from scipy import sparse
 
 from clfbench.config.dialect import Dialect
-from clfbench.config.source import Source
-from clfbench.data.columns.categories import Respeller, to_categories
+from clfbench.data.columns.categories import Respeller, to_categories, used_categories
 from clfbench.data.columns.dates import to_dates
 from clfbench.data.columns.notation import Notation, in_training_notation, notations_of
 from clfbench.data.columns.numbers import holds_numbers, to_numbers
@@ -21,7 +20,6 @@ from clfbench.data.readers.raw_table import (
     ColumnIndex,
     FileTable,
     Request,
-    counts_of,
     detail,
     doubt,
     stack_text,
@@ -189,15 +187,11 @@ def _is_empty(table: FileTable, name: str) -> bool:
 
 
 def read_test_table(
-    read: Callable[[Request], FileTable],
-    source: Source,
-    train: FileTable,
-    roles: Roles,
-    schema: Schema,
+    read: Callable[[Request], FileTable], train: FileTable, roles: Roles, schema: Schema
 ) -> FileTable:
     """Read a test file, which must have the training file's columns, but for the unused ones."""
     unused = {*roles.drop, *train.declared.ignored} - {*schema.features, roles.label}
-    test = read(schema.request(source, *roles.of_rows, *unused))
+    test = read(schema.request(roles, *roles.of_rows, *unused))
     optional = unused - {*roles.of_rows, *roles.segments}
     in_train, in_test = ColumnIndex(train.names), ColumnIndex(test.names)
     absent = [name for name in train.names if name not in optional and not in_test.named(name)]
@@ -222,10 +216,10 @@ def read_features(
     parts = [schema.features_of(train)]
     notations = {} if schema.is_sparse else notations_of(train, parts[0])
     for test in tests:
-        trained = {
-            name: parts[0][name].array[kept[: len(train.lines)]] for name in schema.categorical
+        trained = kept[: len(train.lines)]
+        known = {
+            name: used_categories(parts[0][name].array[trained]) for name in schema.categorical
         }
-        known = {name: cells.categories[counts_of(cells) > 0] for name, cells in trained.items()}
         respeller = Respeller(known, schema.written.decimal)
         parts.append(schema.features_of(in_training_notation(test, notations), respeller))
         notes += respeller.notes(test.file)

@@ -1,14 +1,13 @@
-"""From the label column's cells to classes."""
+"""From the label column's cells to classes, and what the keys say of those."""
 
 import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
-from clfbench.config.source import OTHER_LABELS, Source
+from clfbench.config.source import OTHER_LABELS
 from clfbench.data.columns.categories import (
     NO,
     YES,
@@ -19,9 +18,11 @@ from clfbench.data.columns.categories import (
     in_order,
     says_yes_or_no,
     to_categories,
+    used_categories,
     without_missing_marks,
 )
 from clfbench.data.columns.features import Trained
+from clfbench.data.columns.roles import Roles
 from clfbench.data.columns.row_keys import FileRows
 from clfbench.data.quoting import listed, quoted
 from clfbench.data.readers.cell_text import (
@@ -34,7 +35,6 @@ from clfbench.data.readers.cell_text import (
 )
 from clfbench.data.readers.raw_table import (
     LABEL_NAMES,
-    ColumnIndex,
     FileTable,
     as_text,
     counts_of,
@@ -47,86 +47,66 @@ from clfbench.notes import Note
 _RARE = 0.1  # of the rows that have the commonest spelling
 
 
-@dataclass(frozen=True, eq=False)
-class Labels:
-    rows: FileRows  # those that have a label
-    values: np.ndarray  # for each of those rows, an index into `classes`
-    classes: tuple[str, ...]
-    positive: str | None
-    ordered: bool  # whether `classes` run from least to most
-
-
-def read_labels(source: Source, tables: list[FileTable], name: str, notes: list[Note]) -> Labels:
-    """Find the classes in column `name`, of a training table and then of any test table."""
-    train, cells = tables[0], _label_cells(source, tables, name, notes)
-    classes, codes = in_order(list(cells.categories)), train.declared.codes.get(name, {})
-    if source.order:
-        classes = in_given_order(source.order, classes, train.file)
-    if not codes.keys() >= set(classes):  # as when `classes` has renamed some
-        codes = dict(zip(classes, classes, strict=True))
-    elif not source.order:
-        by_code = {codes[each]: each for each in classes}
-        classes = tuple(by_code[code] for code in in_order(list(by_code)))
-    rows, values = _labelled_rows(tables, cells, classes, notes)
-    counts = np.bincount(values[~rows.is_test], minlength=len(classes))
-    _check_two_classes(train, name, classes, counts)
-    if tables[1:]:
-        tested = np.bincount(values[rows.is_test], minlength=len(classes))
-        notes += check_test_labels(tables, classes, counts, tested)
-    positive = None
-    if source.positive is not None:
-        renames = {code: text for text, code in codes.items()} | source.classes
-        positive = find_class(source.positive, "positive", classes, renames, train.file)
-    elif len(classes) == 2:
-        positive, rest = default_positive(classes, counts, codes), source.classes.get(OTHER_LABELS)
-        if rest in classes and OTHER_LABELS not in to_categories(train, name).categories:
-            [positive] = set(classes) - {rest}
-        finding = f"{quoted(positive)} is taken as the positive class; `positive` changes that."
-        notes.append(Note("positive", "", finding))
+def read_labels(roles: Roles, tables: list[FileTable], notes: list[Note]) -> FileRows:
+    """Find the classes of a training table and then of any test table."""
+    train, cells = tables[0], _label_cells(roles, tables, notes)
+    codes = _codes(train, roles.label, cells.categories)
+    by_code = {codes[each]: each for each in cells.categories}
+    classes = tuple(by_code[code] for code in in_order(list(by_code)))
+    if roles.order:
+        classes = in_given_order(roles.order, classes, train.file)
     rising = are_rising_numbers([codes[each] for each in classes], train.dialect.decimal)
-    return Labels(rows, values, classes, positive, bool(source.order) or rising)
+    rows = _labelled_rows(tables, cells.set_categories(classes, bool(roles.order) or rising), notes)
+    if len(known := used_categories(rows.labels[~rows.is_test])) < 2:
+        holds = f"one class only, {quoted(known[0])}" if known else "no class"
+        raise train.error(
+            f"{train.file}: the label, column {quoted(roles.label)}, holds {holds}. At least two "
+            "are needed: name the column of classes with `label`."
+        )
+    if tables[1:]:
+        _check_test_labels(rows.labels[rows.is_test], tables[1].file, known, train.file, notes)
+    return rows
 
 
 def read_known_labels(
-    source: Source, table: FileTable, name: str, trained: Trained, notes: list[Note]
-) -> Labels:
+    roles: Roles, table: FileTable, trained: Trained, notes: list[Note]
+) -> FileRows:
     """Read labels as a saved model's classes. Any that it does not know come after those."""
-    old_names, known = Vocabulary(source.classes, "."), Vocabulary(trained.classes, ".")
+    old_names, known = Vocabulary(roles.classes, "."), Vocabulary(trained.classes, ".")
 
     def spelling(text: str) -> str | None:
-        text = source.classes.get(old_names.find(text, table.dialect.decimal) or "", text)
+        text = roles.classes.get(old_names.find(text, table.dialect.decimal) or "", text)
         found = known.find(text, table.dialect.decimal)
-        rest = source.classes.get(OTHER_LABELS, text)
+        rest = roles.classes.get(OTHER_LABELS, text)
         return found or (None if is_missing_number(text) else rest)
 
-    cells = recode(to_categories(table, name), spelling)
+    cells = recode(to_categories(table, roles.label), spelling)
     unknown = in_order([text for text in cells.categories if text not in trained.classes])
     classes = (*trained.classes, *unknown)
-    rows, values = _labelled_rows([table], cells, classes, notes, usual_share=0)
-    counts, is_known = np.bincount(values, minlength=len(classes)), ~np.isin(classes, unknown)
-    files = [replace(table, file=trained.name), table]
-    notes += check_test_labels(files, classes, is_known.astype(int), counts)
-    positive = default_positive(classes, counts) if len(classes) == 2 else None
-    if source.positive is not None:
-        positive = find_class(source.positive, "positive", classes, source.classes, table.file)
-    ordered = trained.ordered and not unknown
     rising = are_rising_numbers(classes, table.dialect.decimal)
-    return Labels(rows, values, classes, positive, ordered or rising)
+    cells = cells.set_categories(classes, (trained.ordered and not unknown) or rising)
+    rows = _labelled_rows([table], cells, notes, usual_share=0)
+    _check_test_labels(rows.labels, table.file, trained.classes, trained.name, notes)
+    return rows
 
 
-def _label_cells(
-    source: Source, tables: list[FileTable], name: str, notes: list[Note]
-) -> pd.Categorical:
+def _codes(table: FileTable, name: str, classes: Sequence[str]) -> Mapping[str, str]:
+    """Return the file's code for each class, or their names if `classes` has renamed some."""
+    codes = table.declared.codes.get(name, {})
+    return codes if codes.keys() >= set(classes) else dict(zip(classes, classes, strict=True))
+
+
+def _label_cells(roles: Roles, tables: list[FileTable], notes: list[Note]) -> pd.Categorical:
     """Return the class of every row of the tables, with a gap where a row has no label."""
-    train, parts = tables[0], column_of_each(tables, name)
+    train, name, parts = tables[0], roles.label, column_of_each(tables, roles.label)
     is_declared = name in train.declared.categorical
-    merge = not is_declared if source.merge_labels is None else source.merge_labels
-    is_careful = merge and source.merge_labels is None
-    if OTHER_LABELS in source.classes and not is_declared:  # NA is not among the other classes
+    merge = not is_declared if roles.merge_labels is None else roles.merge_labels
+    is_careful = merge and roles.merge_labels is None
+    if OTHER_LABELS in roles.classes and not is_declared:  # NA is not among the other classes
         parts = [without_missing_marks(part, len(part)) for part in parts]
-    if source.classes:
+    if roles.classes:
         loosely = merge and not (is_careful and _two_common_spellings(parts[0]))
-        parts = renamed(parts, source.classes, loosely, train.file)
+        parts = renamed(parts, roles.classes, loosely, train.file)
     if is_careful and (both := _two_common_spellings(parts[0])):
         raise InputError(
             f"{train.file}: the label, column {quoted(name)}, has both {quoted(both[0])} and "
@@ -136,7 +116,7 @@ def _label_cells(
     cells, merged = in_one_spelling(tables, name, parts) if merge else (stack_text(parts), [])
     if not is_declared:
         cells = without_missing_marks(cells, len(train.lines))
-    if not is_declared and name not in map(ColumnIndex(train.names).get, source.categorical):
+    if not is_declared and name not in roles.categorical:
         check_discrete(train, name, cells)
     if merged := [same for same in merged if same[0] in cells.categories]:
         finding = f"labels that differ only in spelling are merged: {equated(merged)}"
@@ -168,37 +148,18 @@ def _two_common_spellings(column: pd.Categorical) -> tuple[str, str] | None:
 
 
 def _labelled_rows(
-    tables: list[FileTable],
-    cells: pd.Categorical,
-    classes: tuple[str, ...],
-    notes: list[Note],
-    usual_share: float = 0.05,
-) -> tuple[FileRows, np.ndarray]:
-    """Return the rows that have a label, and their classes, and note the rows that have none.
+    tables: list[FileTable], cells: pd.Categorical, notes: list[Note], usual_share: float = 0.05
+) -> FileRows:
+    """Return the rows that have a label, and note the rows that have none.
 
     More than the `usual_share` suggests that a blank is a class, as a box that is not ticked is.
     """
-    codes = cells.set_categories(classes).codes.astype(np.int64)
-    if (unlabelled := codes < 0).any():
-        finding = (
-            f"rows with no label are left out: {unlabelled.sum():,}, the first at "
-            f"{FileRows(tables, unlabelled).place(0)}."
-        )
+    rows = FileRows(tables, np.ones(len(cells), bool), cells)
+    if (unlabelled := cells.isna()).any():
+        finding = f"rows with no label are left out: {rows.tally(unlabelled)}."
         is_many = unlabelled.mean() > usual_share
         notes.append(Note("labels", "", finding, "notice" if is_many else "detail"))
-    return FileRows(tables, ~unlabelled), codes[~unlabelled]
-
-
-def _check_two_classes(
-    table: FileTable, label: str, classes: tuple[str, ...], counts: np.ndarray
-) -> None:
-    present = [name for name, count in zip(classes, counts, strict=True) if count]
-    if len(present) < 2:
-        holds = f"one class only, {quoted(present[0])}" if present else "no class"
-        raise table.error(
-            f"{table.file}: the label, column {quoted(label)}, holds {holds}. At least two are "
-            "needed: name the column of classes with `label`."
-        )
+    return rows.without(unlabelled)
 
 
 def renamed(
@@ -281,30 +242,27 @@ def check_discrete(table: FileTable, name: str, column: pd.Categorical) -> None:
     )
 
 
-def check_test_labels(
-    tables: list[FileTable], classes: Sequence[str], trained: np.ndarray, tested: np.ndarray
-) -> list[Note]:
-    """Check a test file's labels against training's, given each class's count in the two."""
-    train, test = tables
-    if not tested.any():
-        raise InputError(f"{test.file}: no row has a label. Use `predict` for such a file.")
-    known = [name for name, count in zip(classes, trained, strict=True) if count]
-    new = [name for name, count in zip(classes, trained, strict=True) if not count]
+def _check_test_labels(
+    tested: pd.Categorical, file: str, known: Sequence[str], trained_on: str, notes: list[Note]
+) -> None:
+    """Check a test file's labels against the `known` ones, of a training file or a model."""
+    if not len(tested):
+        raise InputError(f"{file}: no row has a label. Use `predict` for such a file.")
+    new = tested.categories.difference(known, sort=False).tolist()
     remedy = (
         "If they are the same classes, rename them with `classes`, as {test name: training name}."
     )
-    if not tested[trained > 0].any():
+    if (is_new := tested.isin(new)).all():
         raise InputError(
-            f"{test.file}: none of its labels ({listed(new, 5)}) is among those of {train.file} "
+            f"{file}: none of its labels ({listed(new, 5)}) is among those of {trained_on} "
             f"({listed(known, 5)}), so every prediction would be wrong. {remedy}"
         )
-    if not new:
-        return []
-    sentence = (
-        f"{test.file}: rows whose label training never saw, which no method can get right: "
-        f"{tested[trained == 0].sum():,}, with {listed(new, 5)}. {remedy}"
-    )
-    return [Note("labels", "", sentence, "notice")]
+    if new:
+        sentence = (
+            f"{file}: rows whose label training never saw, which no method can get right: "
+            f"{is_new.sum():,}, with {listed(new, 5)}. {remedy}"
+        )
+        notes.append(Note("labels", "", sentence, "notice"))
 
 
 def find_class(
@@ -320,12 +278,54 @@ def find_class(
     return found
 
 
-def default_positive(
-    classes: Sequence[str], counts: np.ndarray, codes: Mapping[str, str] | None = None
-) -> str:
+def positive_class(roles: Roles, rows: FileRows, notes: list[Note]) -> str | None:
+    """Return the class that `positive` names or, of two classes, the one that is taken for it."""
+    train, classes = rows.tables[0], rows.classes
+    codes = _codes(train, roles.label, classes)
+    if roles.positive is not None:
+        renames = {code: text for text, code in codes.items()} | roles.classes
+        return find_class(roles.positive, "positive", classes, renames, train.file)
+    if len(classes) != 2:
+        return None
+    positive = _default_positive(classes, counts_of(rows.labels[~rows.is_test]), codes)
+    rest = roles.classes.get(OTHER_LABELS)
+    if rest in classes and OTHER_LABELS not in to_categories(train, roles.label).categories:
+        [positive] = set(classes) - {rest}
+    finding = f"{quoted(positive)} is taken as the positive class; `positive` changes that."
+    notes.append(Note("positive", "", finding))
+    return positive
+
+
+def _default_positive(classes: Sequence[str], counts: np.ndarray, codes: Mapping[str, str]) -> str:
     """Of two classes, the one whose code or name says yes; else the rarer, or at a tie the last."""
-    for names in (codes or {}, {}):
+    for names in (codes, {}):
         for yes, no in (classes, classes[::-1]):
             if fold(names.get(yes, yes)) in YES and fold(names.get(no, no)) in NO:
                 return yes
     return classes[0] if counts[0] < counts[1] else classes[1]
+
+
+def cost_matrix(roles: Roles, rows: FileRows, positive: str | None) -> np.ndarray | None:
+    """Return the cost of each actual class (down) and predicted one (across), if any is given."""
+    if not roles.costs:
+        return None
+    classes, file = rows.classes, rows.tables[0].file
+    matrix = 1 - np.eye(len(classes))
+
+    def place(name: str) -> int:
+        return classes.index(find_class(name, "costs", classes, roles.classes, file))
+
+    for key, given in roles.costs.items():
+        if isinstance(given, Mapping):
+            for predicted, cost in given.items():
+                matrix[place(key), place(predicted)] = cost
+        elif positive is None:
+            raise InputError(
+                f"{file}: `costs` has `{key}`, which is about one class, and there are "
+                f"{len(classes)}. Name one as `positive`, or write {{ACTUAL: {{PREDICTED: cost}}}}."
+            )
+        else:
+            is_positive = np.array(classes) == positive
+            misses = np.outer(is_positive, ~is_positive)
+            matrix[misses if key == "miss" else misses.T] = given
+    return matrix

@@ -1,6 +1,5 @@
 """Matching the keys that give columns their roles to a table's columns."""
 
-from dataclasses import dataclass
 from itertools import combinations
 
 from clfbench.config.source import Source
@@ -9,7 +8,7 @@ from clfbench.data.readers.raw_table import ColumnIndex, FileTable, Request
 from clfbench.errors import InputError
 
 # Each names one column, which says something of each row and is no feature. A new one also needs
-# a field in `Roles`, a function in row_keys.py that reads it, and a field in `Dataset`.
+# a function in row_keys.py that reads it, and a field in `Dataset`.
 _ROW_KEYS = ("id", "group", "time", "split_column", "weight")
 _LIST_KEYS = ("drop", "categorical", "numeric", "text", "dates", "segments")
 _FEATURE_KINDS = ("categorical", "numeric", "text", "dates")
@@ -25,22 +24,10 @@ _CLASHES = (
 )
 
 
-@dataclass(frozen=True)
-class Roles:
-    """The columns that each key names, spelled as the table spells them."""
+class Roles(Source):
+    """A source whose keys name their columns as one table spells them."""
 
     label: str
-    id: str | None
-    group: str | None
-    time: str | None
-    split_column: str | None
-    weight: str | None
-    drop: tuple[str, ...]
-    categorical: tuple[str, ...]
-    numeric: tuple[str, ...]
-    text: tuple[str, ...]
-    dates: tuple[str, ...]
-    segments: tuple[str, ...]
 
     @property
     def of_rows(self) -> tuple[str, ...]:
@@ -80,11 +67,8 @@ def find_roles(source: Source, table: FileTable) -> Roles:
         for key, names in wanted.items()
     }
     _check_clashes(found, table, label_is_named=bool(source.label or declared.label))
-    return Roles(
-        label=found["label"][0],
-        **{key: next(iter(found[key]), None) for key in _ROW_KEYS},  # type: ignore[arg-type]
-        **{key: found[key] for key in _LIST_KEYS},  # type: ignore[arg-type]
-    )
+    single = {key: next(iter(found[key]), None) for key in ("label", *_ROW_KEYS)}
+    return Roles.model_construct(source.model_fields_set, **dict(source) | found | single)
 
 
 def _check_clashes(

@@ -1,4 +1,4 @@
-"""Reading what the keys `id`, `group`, `time` and `segments` say of each row."""
+"""Reading what the keys `id`, `group`, `time`, `weight` and `segments` say of each row."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -15,6 +15,7 @@ from clfbench.data.columns.categories import (
     without_missing_marks,
 )
 from clfbench.data.columns.dates import BadTimeError, is_missing_time, rank_times
+from clfbench.data.columns.numbers import to_numbers
 from clfbench.data.quoting import quoted
 from clfbench.data.readers.cell_text import is_missing_number, is_number, number_text, to_number
 from clfbench.data.readers.raw_table import ColumnIndex, FileTable, as_text, recode, stack_text
@@ -34,6 +35,11 @@ class FileRows:
 
     tables: list[FileTable]
     kept: np.ndarray  # for every row of the files
+    labels: pd.Categorical  # of the kept rows; ordered if the classes run from least to most
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        return tuple(self.labels.categories)
 
     @property
     def is_test(self) -> np.ndarray:
@@ -47,8 +53,21 @@ class FileRows:
     def place(self, row: int | np.intp) -> str:
         return self.tables[int(self.is_test[row])].place(self.in_file[row])
 
+    def tally(self, some: np.ndarray) -> str:
+        """Say how many rows are marked, and where the first is."""
+        return f"{some.sum():,}, the first at {self.place(some.argmax())}"
+
+    def without(self, unwanted: np.ndarray) -> "FileRows":
+        kept = self.kept.copy()
+        kept[self.kept] = ~unwanted
+        return FileRows(self.tables, kept, self.labels[~unwanted])
+
     def cells(self, name: str) -> pd.Categorical:
         return stack_text(column_of_each(self.tables, name))[self.kept]
+
+    def in_one_spelling(self, name: str) -> pd.Categorical:
+        joined, _ = in_one_spelling(self.tables, name, column_of_each(self.tables, name))
+        return joined[self.kept].remove_unused_categories()
 
     def as_written(self, names: Sequence[str]) -> dict[str, pd.Series]:
         """Return those of these columns that every file has: as numbers if they are, or as text."""
@@ -73,12 +92,19 @@ class FileRows:
             )
 
 
+def first_repeat(keys: np.ndarray) -> tuple[int, int] | None:
+    """Return both places of the first key that comes twice."""
+    again = pd.Index(keys).duplicated()
+    if not again.any():
+        return None
+    return int(np.argmax(keys == keys[again.argmax()])), int(again.argmax())
+
+
 def ids_of(rows: FileRows, name: str) -> np.ndarray:
     cells = rows.cells(name)
     rows.check_filled(cells, name, "id")
-    if (again := pd.Series(cells.codes).duplicated().to_numpy()).any():
-        second = again.argmax()
-        first = np.argmax(cells.codes == cells.codes[second])
+    if twice := first_repeat(cells.codes):
+        first, second = twice
         raise InputError(
             f"{rows.place(second)}: the id {quoted(cells[second])}, of column {quoted(name)}, is "
             f"also at {rows.place(first)}. Give each row its own id. If these rows are of one "
@@ -142,6 +168,53 @@ def times_of(rows: FileRows, name: str, notes: list[Note]) -> np.ndarray:
     return ranks[codes]
 
 
+def weights_of(
+    rows: FileRows, name: str | None, notes: list[Note], *, keeps_classes: bool
+) -> tuple[FileRows, np.ndarray | None]:
+    """Return the rows that count, and their weights, if they have any.
+
+    The weights are those of column `name`, or else the file's own. A row of weight 0 is left out.
+    With `keeps_classes`, that may not take all of a class's rows.
+    """
+    if not name and all(table.weights is None for table in rows.tables):
+        return rows, None
+    what = f"the weight, column {quoted(name)}," if name else "the instance weight"
+    weights = np.concatenate([_own_weights(table, name) for table in rows.tables])[rows.kept]
+    faults = {"missing": np.isnan(weights), "negative": weights < 0, "infinite": np.isinf(weights)}
+    for fault, where in faults.items():
+        if where.any():
+            raise InputError(
+                f"{rows.place(where.argmax())}: {what} is {fault} here (rows like that: "
+                f"{where.sum():,}). Give every row a weight of 0 or more."
+            )
+    if (counts := weights > 0).all():
+        return rows, weights
+    parts = {"every row": ~rows.is_test, "every test row": rows.is_test}
+    for at, each in enumerate(rows.classes if keeps_classes else ()):
+        parts[f"every row of the class {quoted(each)}"] = rows.labels.codes == at
+    for which, part in parts.items():
+        if part.any() and not counts[part].any():
+            raise InputError(
+                f"{rows.place(part.argmax())}: {what} is 0 here and in {which}, so none of them "
+                "would count. Correct the weights."
+            )
+    finding = f"rows of weight 0 are left out: {rows.tally(~counts)}."
+    notes.append(Note("weight", "", finding, "notice"))
+    return rows.without(~counts), weights[counts]
+
+
+def _own_weights(table: FileTable, name: str | None) -> np.ndarray:
+    if not name:
+        return table.weights_or_ones
+    if table.weights is not None:
+        raise InputError(
+            f"{table.place(int(np.argmax(table.weights != 1)))}: has an instance weight, and "
+            f"`weight` names {quoted(name)} as well. Remove one of the two."
+        )
+    column = ColumnIndex(table.names).find(name, "weight", table.file)
+    return to_numbers(table, column, may_retype=False)
+
+
 def segments_of(
     rows: FileRows, names: tuple[str, ...], given: Mapping[str, Cuts]
 ) -> tuple[pd.DataFrame, dict[str, Cuts]]:
@@ -155,9 +228,7 @@ def segments_of(
 
 
 def _segments(rows: FileRows, name: str, cuts: Cuts) -> tuple[pd.Categorical, Cuts]:
-    joined, _ = in_one_spelling(rows.tables, name, column_of_each(rows.tables, name))
-    cells = joined[rows.kept].remove_unused_categories()
-    decimal = rows.tables[0].dialect.decimal or "."
+    cells, decimal = rows.in_one_spelling(name), rows.tables[0].dialect.decimal or "."
     numbers = {t: to_number(t, decimal) for t in cells.categories if not is_missing_number(t)}
     if (cuts or len(numbers) > _MOST_NUMBER_SEGMENTS) and None not in numbers.values():
         values = np.array([*map(numbers.get, cells.categories), None], float)[cells.codes]
