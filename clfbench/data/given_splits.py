@@ -88,8 +88,7 @@ def read_splits(
     elif roles.split_column:
         given = _read_column(rows, roles.split_column, notes)
     for split, parts in enumerate(given.parts if given else [np.where(rows.is_test, TEST, TRAIN)]):
-        if (parts == TEST).any():
-            _check_split(parts == TRAIN, parts == TEST, groups, times, partial(locate, split))
+        _check_split(parts == TRAIN, parts == TEST, groups, times, partial(locate, split))
     return given
 
 
@@ -124,7 +123,7 @@ def _check_split(
 
 def _read_column(rows: FileRows, name: str, notes: list[Note]) -> GivenSplits:
     """Return one trial, with a split for each value that marks test rows."""
-    cells = recode(rows.in_one_spelling(name), _plain)
+    cells = recode(rows.merged_cells(name), _plain)
     rows.check_filled(cells, name, "split")
     column = f"{rows.tables[0].file}: the `split_column`, {quoted(name)},"
     values = in_order(list(cells.categories))

@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -114,19 +113,14 @@ def bare(text: str) -> str:
     return text[1:-1] if len(text) > 2 and text[0] == text[-1] and text[0] in "'\"" else text
 
 
-def merge_spellings(
-    column: pd.Categorical, training_rows: int, decimal: str
-) -> tuple[pd.Categorical, list[list[str]]]:
-    """Give each value the training rows' commonest spelling. Also return those that had several."""
-    texts, spellings = column.categories.tolist(), defaultdict(list)
-    meanings = [meaning(text, decimal) for text in texts]
-    if len(set(meanings)) == len(texts):
-        return column, []
-    for at in np.argsort(-counts_of(column[:training_rows]), kind="stable").tolist():
-        spellings[meanings[at]].append(texts[at])
-    merged = [same for same in spellings.values() if len(same) > 1]
-    usual = {text: same[0] for same in merged for text in same}
-    return recode(column, lambda text: usual.get(text, text)), merged
+def _by_meaning(
+    texts: Iterable[str], decimal: str | None, trim: Callable[[str], str] = str
+) -> dict[str | float, list[str]]:
+    """Gather the spellings of each value, in their given order."""
+    spellings = defaultdict(list)
+    for text in texts:
+        spellings[meaning(trim(text), decimal)].append(text)
+    return spellings
 
 
 def column_of_each(tables: list[FileTable], name: str) -> list[pd.Categorical]:
@@ -136,12 +130,19 @@ def column_of_each(tables: list[FileTable], name: str) -> list[pd.Categorical]:
 def in_one_spelling(
     tables: list[FileTable], name: str, parts: list[pd.Categorical]
 ) -> tuple[pd.Categorical, list[list[str]]]:
-    """Join each file's part of a column. Also return the sets of spellings that were made one."""
+    """Join each file's part of a column, and give each value its commonest spelling in training.
+
+    Also return the sets of spellings that were made one.
+    """
     train, *tests = parts
     decimal = tables[0].dialect.decimal
     respeller = Respeller({name: train.categories}, decimal)
     tests = [respeller.respell(name, test, tables[1].dialect) for test in tests]
-    column, merged = merge_spellings(stack_text([train, *tests]), len(train), decimal or ".")
+    column = stack_text([train, *tests])
+    by_count = column.categories[np.argsort(-counts_of(column[: len(train)]), kind="stable")]
+    merged = [same for same in _by_meaning(by_count.tolist(), decimal or ".").values() if same[1:]]
+    usual = {text: same[0] for same in merged for text in same}
+    column = recode(column, lambda text: usual.get(text, text)) if merged else column
     return column, [*merged, *respeller.examples.values()]
 
 
@@ -168,43 +169,31 @@ class Vocabulary:
         """Return the text that is spelled like this one, or None if none is, or several are."""
         if text in self.texts:
             return text
-        return self._by_meaning.get(meaning(text, decimal)) or self._by_bare_meaning.get(
-            meaning(bare(text), decimal)
-        )
+        for trim, spellings in self._spellings.items():
+            if len(same := spellings.get(meaning(trim(text), decimal), [])) == 1:
+                return same[0]
+        return None
 
     @cached_property
-    def _by_meaning(self) -> dict[str | float, str | None]:
-        return self._index(str)
-
-    @cached_property
-    def _by_bare_meaning(self) -> dict[str | float, str | None]:
-        return self._index(bare)
-
-    def _index(self, trim: Callable[[str], str]) -> dict[str | float, str | None]:
-        found: dict[str | float, str | None] = {}
-        for text in self.texts:
-            key = meaning(trim(text), self.decimal)
-            found[key] = None if key in found else text
-        return found
+    def _spellings(self) -> dict[Callable[[str], str], dict[str | float, list[str]]]:
+        """The texts by their meaning: as they are, and then bare."""
+        return {trim: _by_meaning(self.texts, self.decimal, trim) for trim in (str, bare)}
 
 
-@dataclass
 class Respeller:
     """Spells another file's categories as the training file does, and counts the new ones."""
 
-    known: Mapping[str, Iterable[str | None]]  # each column's categories in training
-    decimal: str | None  # the training file's
-    unseen: Counter[str] = field(default_factory=Counter)  # cells, by column
-    examples: dict[str, list[str]] = field(default_factory=dict)  # a respelling for each column
-    _vocabularies: dict[str, Vocabulary] = field(default_factory=dict)
+    def __init__(self, known: Mapping[str, Iterable[str | None]], decimal: str | None) -> None:
+        """Take each column's categories in training, and the training file's decimal mark."""
+        self.known = {name: Vocabulary(texts, decimal) for name, texts in known.items()}
+        self.unseen: Counter[str] = Counter()  # cells, by column
+        self.examples: dict[str, list[str]] = {}  # a respelling for each column
 
     def respell(self, name: str, column: pd.Categorical, dialect: Dialect) -> pd.Categorical:
-        if name not in self._vocabularies:
-            self._vocabularies[name] = Vocabulary(self.known[name], self.decimal)
-        known = self._vocabularies[name]
+        known = self.known[name]
         if known.texts.issuperset(column.categories):
             return column
-        missing = {meaning(mark, self.decimal) for mark in dialect.missing}
+        missing = {meaning(mark, known.decimal) for mark in dialect.missing}
 
         def spelling(text: str) -> str | None:
             if text in known.texts:

@@ -36,7 +36,7 @@ def notations_of(table: FileTable, features: pd.DataFrame) -> dict[str, Notation
                 found[name] = Notation(truth)
         elif column.dtype.kind == "f":
             sizes = np.abs(values := column.to_numpy())
-            if (signed := _has_percent_sign(table.columns.get(name))) is not None:
+            if (signed := _has_percent_sign(table.columns[name])) is not None:
                 found[name] = Notation(None, float(np.fmax.reduce(sizes[signed], initial=0)), True)
                 _check_plain_numbers(table, name, found[name])
             else:
@@ -93,7 +93,7 @@ def _respelled(table: FileTable, name: str, truth: tuple[str, str], as_numbers: 
     return recode(column, spelling)
 
 
-def _has_percent_sign(column: Column | None) -> np.ndarray | None:
+def _has_percent_sign(column: Column) -> np.ndarray | None:
     """Return which rows have one, or None if no row has."""
     if not isinstance(column, pd.Categorical):
         return None

@@ -16,7 +16,10 @@ _MOST_LEVELS = 10
 _WITH_UNIT = re.compile(r"[-+]?[0-9]+[.,][0-9]+ ?[^\W\d]{1,5}|[-+]?[0-9]+ [^\W\d]{1,5}")
 
 
-def _number(text: str, decimal: str) -> float | None:
+def _number(text: str, decimal: str | None) -> float | None:
+    if decimal is None and "," in text:  # nothing has shown whether 1,234 is above a thousand
+        return None
+    decimal = decimal or "."
     number = np.nan if cell_text.is_missing_number(text) else cell_text.to_number(text, decimal)
     return cell_text.open_end(text, decimal) if number is None else number
 
@@ -28,20 +31,15 @@ def to_numbers(
 
     `may_retype` is False for a saved model's column, which no key can make categories.
     """
-    column, decimal = table.columns[name], table.dialect.decimal or "."
+    column, decimal = table.columns[name], table.dialect.decimal
     if isinstance(column, pd.Categorical):
         column = to_categories(table, name)
         parsed = [_number(text, decimal) for text in column.categories.tolist()]
-        if table.dialect.decimal is None:  # nothing has shown whether 1,234 is above a thousand
-            doubtful = column.categories.str.contains(",")
-            parsed = [
-                None if has_comma else n for n, has_comma in zip(parsed, doubtful, strict=True)
-            ]
         words = np.array([value is None for value in parsed] + [False])[column.codes]
         if words.any():
             raise _stray_word(table, name, column, words, may_retype)
         column = np.array([*parsed, np.nan])[column.codes]
-    column = without_marks(table, column, training_decimal or decimal)
+    column = without_marks(table, column, training_decimal or decimal or ".")
     if (infinite := np.isinf(column)).any():
         raise InputError(
             f"{table.place(int(infinite.argmax()))}: column {quoted(name)} holds infinity. "
@@ -97,7 +95,7 @@ def _holds_codes(name: str, numbers: np.ndarray, notes: list[Note]) -> bool:
 
 def holds_numbers(table: FileTable, name: str, notes: list[Note]) -> bool:
     """Return whether a column is meant as numbers, even if some of its cells are not."""
-    if name in table.declared.categorical or name in table.declared.dates:
+    if name in table.declared.categorical:
         return False
     raw = table.columns[name]
     if isinstance(raw, np.ndarray) or name in table.declared.numeric:

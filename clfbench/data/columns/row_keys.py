@@ -65,7 +65,8 @@ class FileRows:
     def cells(self, name: str) -> pd.Categorical:
         return stack_text(column_of_each(self.tables, name))[self.kept]
 
-    def in_one_spelling(self, name: str) -> pd.Categorical:
+    def merged_cells(self, name: str) -> pd.Categorical:
+        """Return the cells with one spelling for each value."""
         joined, _ = in_one_spelling(self.tables, name, column_of_each(self.tables, name))
         return joined[self.kept].remove_unused_categories()
 
@@ -228,7 +229,7 @@ def segments_of(
 
 
 def _segments(rows: FileRows, name: str, cuts: Cuts) -> tuple[pd.Categorical, Cuts]:
-    cells, decimal = rows.in_one_spelling(name), rows.tables[0].dialect.decimal or "."
+    cells, decimal = rows.merged_cells(name), rows.tables[0].dialect.decimal or "."
     numbers = {t: to_number(t, decimal) for t in cells.categories if not is_missing_number(t)}
     if (cuts or len(numbers) > _MOST_NUMBER_SEGMENTS) and None not in numbers.values():
         values = np.array([*map(numbers.get, cells.categories), None], float)[cells.codes]
