@@ -7,6 +7,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 
 from clfbench.config.openml_tasks import classification_task, task_files
 from clfbench.config.source import OTHER_LABELS, Source, card_names, from_settings
@@ -19,15 +20,8 @@ from clfbench.data.dataset import Dataset
 from clfbench.data.quoting import quoted
 from clfbench.data.readers import read_table
 from clfbench.data.readers.cell_text import tidy
-from clfbench.data.readers.raw_table import (
-    Column,
-    FileTable,
-    Request,
-    as_text,
-    join,
-    recode,
-    text_column,
-)
+from clfbench.data.readers.frames import frame_table
+from clfbench.data.readers.raw_table import FileTable, Request, as_text, join, recode
 from clfbench.errors import DatasetUnavailableError, InputError, suggest
 
 
@@ -82,16 +76,15 @@ def load_copy(card: Card, copy: Copy, wanted: Source | None = None) -> Dataset:
     where = " and ".join(map(str, copy.paths)) or "scikit-learn's copy"
     try:
         dataset = _assemble_card(card, copy, plain)
-        differs = f"its values differ, and give the checksum {dataset.checksum}"
-        fault = None if dataset.checksum == card.checksum else differs
+        if dataset.checksum != card.checksum:
+            raise InputError(f"its values differ, and give the checksum {dataset.checksum}")
     except InputError as error:
         fault = str(error).rstrip(".")
-    if fault:
         origin = f"Get it again from {card.files[0].url}" if card.files[0].url else card.remark
         raise DatasetUnavailableError(
             f"{card.name}: {where} is not the data that the card describes ({fault}). "
             f"{origin.rstrip('.')}. To use this file as it is, name it with `path`."
-        )
+        ) from error
     if wanted and wanted != plain:
         dataset = _assemble_card(card, copy, wanted)
     if copy.route == "shipped":
@@ -112,7 +105,7 @@ def _assemble_card(card: Card, copy: Copy, wanted: Source) -> Dataset:
     def read(paths: tuple[Path, ...], request: Request) -> FileTable:
         request = replace(request, dialect=card.dialect, text=(*request.text, card.label))
         tables = (read_table(path, request) for path in paths)
-        return _as_the_card_says(card, join(tables) if paths else _bundled_table(card))
+        return _as_the_card_says(card, join(tables) if paths else _bundled_table(card, request))
 
     request = request_for(source, card.columns)
     paths, read_test = copy.paths, None
@@ -131,16 +124,14 @@ def _as_the_card_says(card: Card, table: FileTable) -> FileTable:
     return replace(table, file=card.name, columns=columns, notes=(), declared=declared)
 
 
-def _bundled_table(card: Card) -> FileTable:
+def _bundled_table(card: Card, request: Request) -> FileTable:
     """Read scikit-learn's copy from its file, since importing it takes longer than all else."""
     package = find_spec("sklearn")
     assert card.scikit_learn and package and package.origin
     file = Path(package.origin).parent / "datasets" / "data" / card.scikit_learn.file
-    table = np.loadtxt(file, delimiter=",", skiprows=1)
-    features, targets = table[:, :-1], table[:, -1].astype(int)
-    columns: dict[str, Column] = dict(zip(card.features, features.T.copy(), strict=True))
-    columns[card.label] = text_column(card.scikit_learn.classes[target] for target in targets)
-    lines = np.arange(1, len(targets) + 1)
+    rows = np.loadtxt(file, delimiter=",", skiprows=1)
+    frame = pd.DataFrame(rows[:, :-1], columns=card.features)
+    frame[card.label] = np.take(card.scikit_learn.classes, rows[:, -1].astype(int))
     # scikit-learn leaves out the id column.
-    ordered = {name: columns.get(name, np.full(len(lines), np.nan)) for name in card.columns}
-    return FileTable(card.name, ordered, lines, card.dialect, ((0, f"{card.name}, row"),))
+    table = frame_table(frame.reindex(columns=card.columns), request, card.name)
+    return replace(table, lines=table.lines + 1)

@@ -1,7 +1,6 @@
 """Finding a card's files: those that ship, then CLFBENCH_DATA, then the cache, then a download."""
 
 import os
-import shutil
 import zipfile
 import zlib
 from collections.abc import Callable, Sequence
@@ -62,15 +61,21 @@ def obtain(card: Card, check: Check, progress: Progress | None = None) -> Copy:
             f"{card.name}: {lacking.name} was not found, and is never downloaded. {card.remark} "
             f"Put {wanted} in a folder, and set CLFBENCH_DATA to it."
         )
-    if is_offline():
-        raise _unavailable(card, lacking, "CLFBENCH_OFFLINE forbids downloads")
     try:
-        return _download(card, check, progress)
+        if not is_offline():
+            return _download(card, check, progress)
+        cause = "CLFBENCH_OFFLINE forbids downloads"
     except _DownloadError as error:
-        raise _unavailable(card, lacking, f"the download failed ({error})") from error
+        cause = f"the download failed ({error})"
     except OSError as error:
         cause = f"the cache cannot be written ({error.strerror or error})"
-        raise _unavailable(card, lacking, cause) from error
+    file = lacking or card.files[0]
+    fault = f"{file.name} is not on this machine" if lacking else "the cached copy is damaged"
+    others = f" It is one of {len(card.files)} files in that folder." if card.files[1:] else ""
+    raise DatasetUnavailableError(
+        f"{card.name}: {fault}, and {cause}. Get it from {file.url} "
+        f"and put it in {cache_folder()}, or under the folder that CLFBENCH_DATA names.{others}"
+    )
 
 
 def _on_this_machine(file: CardFile) -> Path | None:
@@ -134,16 +139,6 @@ def _download(card: Card, check: Check, progress: Progress | None) -> Copy:
     raise _DownloadError("; ".join(causes))
 
 
-def _unavailable(card: Card, lacking: CardFile | None, cause: str) -> DatasetUnavailableError:
-    file = lacking or card.files[0]
-    fault = f"{file.name} is not on this machine" if lacking else "the cached copy is damaged"
-    others = f" It is one of {len(card.files)} files in that folder." if card.files[1:] else ""
-    return DatasetUnavailableError(
-        f"{card.name}: {fault}, and {cause}. Get it from {file.url} "
-        f"and put it in {cache_folder()}, or under the folder that CLFBENCH_DATA names.{others}"
-    )
-
-
 class _DownloadError(Exception):
     """The server did not give the files. The message is the cause, as a phrase."""
 
@@ -163,8 +158,7 @@ def _save_from_zip(
                     raise _DownloadError(f"it does not hold {file.names[-1]}")
                 if archive.getinfo(member).file_size > limits.FILE_BYTES:
                     raise _DownloadError(f"its {file.names[-1]} is past the limit of a file's size")
-                with archive.open(member) as source, (folder / file.name).open("wb") as target:
-                    shutil.copyfileobj(source, target)
+                (folder / file.name).write_bytes(archive.read(member))
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
         raise _DownloadError("it is not a readable zip archive") from error
 
