@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -113,14 +112,19 @@ def bare(text: str) -> str:
     return text[1:-1] if len(text) > 2 and text[0] == text[-1] and text[0] in "'\"" else text
 
 
-def _by_meaning(
-    texts: Iterable[str], decimal: str | None, trim: Callable[[str], str] = str
-) -> dict[str | float, list[str]]:
-    """Gather the spellings of each value, in their given order."""
-    spellings = defaultdict(list)
-    for text in texts:
-        spellings[meaning(trim(text), decimal)].append(text)
-    return spellings
+def merge_spellings(
+    column: pd.Categorical, training_rows: int, decimal: str
+) -> tuple[pd.Categorical, list[list[str]]]:
+    """Give each value the training rows' commonest spelling. Also return those that had several."""
+    texts, spellings = column.categories.tolist(), defaultdict(list)
+    meanings = [meaning(text, decimal) for text in texts]
+    if len(set(meanings)) == len(texts):
+        return column, []
+    for at in np.argsort(-counts_of(column[:training_rows]), kind="stable").tolist():
+        spellings[meanings[at]].append(texts[at])
+    merged = [same for same in spellings.values() if len(same) > 1]
+    usual = {text: same[0] for same in merged for text in same}
+    return recode(column, lambda text: usual.get(text, text)), merged
 
 
 def column_of_each(tables: list[FileTable], name: str) -> list[pd.Categorical]:
@@ -130,19 +134,12 @@ def column_of_each(tables: list[FileTable], name: str) -> list[pd.Categorical]:
 def in_one_spelling(
     tables: list[FileTable], name: str, parts: list[pd.Categorical]
 ) -> tuple[pd.Categorical, list[list[str]]]:
-    """Join each file's part of a column, and give each value its commonest spelling in training.
-
-    Also return the sets of spellings that were made one.
-    """
+    """Join each file's part of a column. Also return the sets of spellings that were made one."""
     train, *tests = parts
     decimal = tables[0].dialect.decimal
     respeller = Respeller({name: train.categories}, decimal)
     tests = [respeller.respell(name, test, tables[1].dialect) for test in tests]
-    column = stack_text([train, *tests])
-    by_count = column.categories[np.argsort(-counts_of(column[: len(train)]), kind="stable")]
-    merged = [same for same in _by_meaning(by_count.tolist(), decimal or ".").values() if same[1:]]
-    usual = {text: same[0] for same in merged for text in same}
-    column = recode(column, lambda text: usual.get(text, text)) if merged else column
+    column, merged = merge_spellings(stack_text([train, *tests]), len(train), decimal or ".")
     return column, [*merged, *respeller.examples.values()]
 
 
@@ -164,20 +161,24 @@ class Vocabulary:
 
     def __init__(self, texts: Iterable[str | None], decimal: str | None) -> None:
         self.texts, self.decimal = {text for text in texts if text is not None}, decimal
+        self._indexes: dict[Callable[[str], str], dict[str | float, str | None]] = {}
 
     def find(self, text: str, decimal: str | None) -> str | None:
         """Return the text that is spelled like this one, or None if none is, or several are."""
         if text in self.texts:
             return text
-        for trim, spellings in self._spellings.items():
-            if len(same := spellings.get(meaning(trim(text), decimal), [])) == 1:
-                return same[0]
+        for trim in (str, bare):
+            if found := self._by_meaning(trim).get(meaning(trim(text), decimal)):
+                return found
         return None
 
-    @cached_property
-    def _spellings(self) -> dict[Callable[[str], str], dict[str | float, list[str]]]:
-        """The texts by their meaning: as they are, and then bare."""
-        return {trim: _by_meaning(self.texts, self.decimal, trim) for trim in (str, bare)}
+    def _by_meaning(self, trim: Callable[[str], str]) -> dict[str | float, str | None]:
+        if trim not in self._indexes:
+            found = self._indexes[trim] = {}
+            for text in self.texts:
+                key = meaning(trim(text), self.decimal)
+                found[key] = None if key in found else text
+        return self._indexes[trim]
 
 
 class Respeller:
