@@ -2,8 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
-from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -88,6 +86,10 @@ def without_marks(table: FileTable, column: np.ndarray, decimal: str) -> np.ndar
     return column
 
 
+def used_categories(column: pd.Categorical) -> list[str]:
+    return column.categories[counts_of(column) > 0].tolist()
+
+
 def says_yes_or_no(texts: Iterable[str]) -> bool:
     """Return whether the texts are words for yes and for no, apart from marks such as NA."""
     words = {fold(text) for text in texts if not is_missing_number(text)}
@@ -96,7 +98,7 @@ def says_yes_or_no(texts: Iterable[str]) -> bool:
 
 def without_missing_marks(column: pd.Categorical, training_rows: int) -> pd.Categorical:
     """Make NA missing among numbers, or among yes and no. Among other words it may be a name."""
-    trained = column.categories[counts_of(column[:training_rows]) > 0]
+    trained = used_categories(column[:training_rows])
     named = [text for text in trained if not is_missing_number(text)]
     if len(named) < 2 or not (all(map(is_number, named)) or says_yes_or_no(named)):
         return column
@@ -159,48 +161,40 @@ class Vocabulary:
 
     def __init__(self, texts: Iterable[str | None], decimal: str | None) -> None:
         self.texts, self.decimal = {text for text in texts if text is not None}, decimal
+        self._indexes: dict[Callable[[str], str], dict[str | float, str | None]] = {}
 
     def find(self, text: str, decimal: str | None) -> str | None:
         """Return the text that is spelled like this one, or None if none is, or several are."""
         if text in self.texts:
             return text
-        return self._by_meaning.get(meaning(text, decimal)) or self._by_bare_meaning.get(
-            meaning(bare(text), decimal)
-        )
+        for trim in (str, bare):
+            if found := self._by_meaning(trim).get(meaning(trim(text), decimal)):
+                return found
+        return None
 
-    @cached_property
-    def _by_meaning(self) -> dict[str | float, str | None]:
-        return self._index(str)
-
-    @cached_property
-    def _by_bare_meaning(self) -> dict[str | float, str | None]:
-        return self._index(bare)
-
-    def _index(self, trim: Callable[[str], str]) -> dict[str | float, str | None]:
-        found: dict[str | float, str | None] = {}
-        for text in self.texts:
-            key = meaning(trim(text), self.decimal)
-            found[key] = None if key in found else text
-        return found
+    def _by_meaning(self, trim: Callable[[str], str]) -> dict[str | float, str | None]:
+        if trim not in self._indexes:
+            found = self._indexes[trim] = {}
+            for text in self.texts:
+                key = meaning(trim(text), self.decimal)
+                found[key] = None if key in found else text
+        return self._indexes[trim]
 
 
-@dataclass
 class Respeller:
     """Spells another file's categories as the training file does, and counts the new ones."""
 
-    known: Mapping[str, Iterable[str | None]]  # each column's categories in training
-    decimal: str | None  # the training file's
-    unseen: Counter[str] = field(default_factory=Counter)  # cells, by column
-    examples: dict[str, list[str]] = field(default_factory=dict)  # a respelling for each column
-    _vocabularies: dict[str, Vocabulary] = field(default_factory=dict)
+    def __init__(self, known: Mapping[str, Iterable[str | None]], decimal: str | None) -> None:
+        """Take each column's categories in training, and the training file's decimal mark."""
+        self.known = {name: Vocabulary(texts, decimal) for name, texts in known.items()}
+        self.unseen: Counter[str] = Counter()  # cells, by column
+        self.examples: dict[str, list[str]] = {}  # a respelling for each column
 
     def respell(self, name: str, column: pd.Categorical, dialect: Dialect) -> pd.Categorical:
-        if name not in self._vocabularies:
-            self._vocabularies[name] = Vocabulary(self.known[name], self.decimal)
-        known = self._vocabularies[name]
+        known = self.known[name]
         if known.texts.issuperset(column.categories):
             return column
-        missing = {meaning(mark, self.decimal) for mark in dialect.missing}
+        missing = {meaning(mark, known.decimal) for mark in dialect.missing}
 
         def spelling(text: str) -> str | None:
             if text in known.texts:
