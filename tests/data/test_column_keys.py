@@ -135,3 +135,8 @@ def test_a_pattern_must_find_a_group_in_every_row():
     for keys in ({"group_pattern": "(.)"}, {"group": "a", "group_pattern": "a_"}):
         with pytest.raises(ValidationError, match="needs"):
             Source(path="a.csv", **keys)
+
+
+def test_a_row_with_no_group_does_not_join_the_group_that_has_its_id():
+    dataset = load("n,g,x,y\n1,2,1,a\n2,,2,b\n3,5,3,a\n4,5,4,b\n", id="n", group="g")
+    assert dataset.groups.tolist() == [0, 1, 2, 2]

@@ -142,7 +142,8 @@ def group_hashes(names: pd.Categorical, ids: np.ndarray | None) -> np.ndarray:
     """Hash each row's group. A row with none is a group of its own, known by its id or place."""
     hashes = pd.util.hash_array(names.categories.to_numpy(object))[names.codes]
     if (alone := names.codes < 0).any():
-        hashes[alone] = pd.util.hash_array(np.flatnonzero(alone) if ids is None else ids[alone])
+        own = np.flatnonzero(alone) if ids is None else ids[alone]
+        hashes[alone] = ~pd.util.hash_array(own)  # so that the id 2 is not in the group 2
     return hashes
 
 
