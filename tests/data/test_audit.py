@@ -7,6 +7,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from sklearn.datasets import load_digits
 
+from clfbench.data.audit.column_kinds import kind_of
+
 ROWS = 400
 RANDOM = np.random.default_rng(0)
 CODES = RANDOM.integers(3, size=ROWS)
@@ -46,6 +48,7 @@ def test_an_ordinary_table_gets_no_note():
     ("name", "values", "words"),
     [
         ("n", RANDOM.permutation(ROWS), "like an id"),
+        ("accession", 20_000 + (1 + np.arange(ROWS) % 7).cumsum(), "like an id"),
         ("CustomerID", HONEST["income"], "like an id"),
         ("code", [f"P{n}" for n in range(ROWS)], "like an id"),
         ("remark", [f"it came on day {n}" for n in range(ROWS)], "`text`"),
@@ -257,3 +260,10 @@ def test_the_order_of_the_columns_changes_no_finding(seed, rows, key):
         dataset = audited(each, dates="day", text="words", header=True, **{key: value})
         found.append({kind for kind, _ in told(dataset)})
     assert found[0] == found[1]
+
+
+@settings(max_examples=200)
+@given(st.integers(0, 10**6), st.integers(20, 3000), st.integers(2, 10**7))
+def test_whole_numbers_that_are_drawn_at_random_are_no_id(seed, rows, span):
+    drawn = np.random.default_rng(seed).normal(0, span / 4, rows).round()
+    assert kind_of("amount", pd.Series(drawn)) is None

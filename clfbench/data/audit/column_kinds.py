@@ -113,6 +113,7 @@ def _kind_of_numbers(name: str, column: np.ndarray) -> Kind | None:
     rows, distinct = len(values), len(np.unique(values))
     if _ID_NAME.search(name):
         return "id" if distinct > 10 or distinct >= 0.9 * rows else None
-    # Whole numbers may be measurements, unless they run on with few gaps.
-    counts_rows = np.ptp(values) <= 1.2 * rows
-    return "id" if rows >= _FEWEST_ROWS and distinct >= 0.9 * rows and counts_rows else None
+    # Whole numbers may be measurements, unless they repeat far less than any in that range would.
+    span = np.ptp(values) + 1
+    least_repeats = rows + span * np.expm1(-rows / span)  # on average, if all are equally likely
+    return "id" if 3 * (rows - distinct) + 6 <= least_repeats else None
