@@ -65,7 +65,7 @@ def choose_starter(source: Source, progress: Progress | None = None) -> Starter:
         in_time = _with_those_that_work(undated, [_Proposal({"time": dates[0]})], notes)
         if in_time[0].time:
             source, dataset = in_time
-            finding = f"rows that are close in {quoted(dates[0])} are alike, so it is the `time`"
+            finding = f"the score falls on rows far away in {quoted(dates[0])}, so it is the `time`"
             remedy = "Each split tests on later rows. It is a feature only if under `dates` too."
             notes.append(Note("starter", source.title, finding, "notice", remedy=remedy))
     try:
