@@ -139,6 +139,7 @@ def test_a_reading_that_rises_under_a_steady_rule_keeps_its_promise():
     ("columns", "kind"),
     [
         ({}, "near_leak"),
+        ({"status": np.where(HONEST["y"] ^ (np.arange(ROWS) % 8 == 0), "a", "b")}, "near_leak"),
         ({"status": np.where(HONEST["y"] ^ IS_WRONG, RANDOM.random(ROWS), 0)}, "near_leak"),
         ({"status": RANDOM.normal(3.0 * HONEST["y"])}, "one_column"),
     ],

@@ -31,8 +31,9 @@ _EXACT = 0.005  # of the rows outside the largest class
 _FEWEST_SAVED, _LEAST_SAVED = 6, 0.02
 _PLAIN_LEAF = 15  # rows; a copy of the label flatters a plain model, even if the best needs none
 # These are on the scale of `Score.skill`. With two classes, 0.6 is a balanced accuracy of 80%.
-_HIGH, _VERY_HIGH = 0.6, 0.8
+_HIGH = 0.6
 _NEARLY_ALL, _FAR_LESS = 0.9, 2 / 3  # of the skill that all columns have
+_NEARLY_A_CLASS = 0.8  # of its rows
 _MOST_SUSPECTS = 3  # an outcome may be recorded several times, as its date and its reason
 _LEAF = 5  # rows; on one column, trees with smaller leaves would only copy the nearest row
 
@@ -230,13 +231,12 @@ def carrying_columns(sample: Sample, folds: np.ndarray) -> Iterator[Note]:
     best = max(alone, key=lambda name: alone[name].skill)
     without = sample.score(folds, others)
     if without.skill <= _FAR_LESS * alone[best].skill and alone[best].clearly_beats(without, 0):
-        is_near_leak = best in records and alone[best].skill >= _VERY_HIGH
         each, them = ("each of ", "them") if len(alone) > 1 else ("", "it")
         finding = (
             f"{each}{listed([*alone])} carries nearly all of the score: a quick forest has a "
             f"balanced accuracy of {alone[best]} with it alone, and {without} without {them}"
         )
-        yield _note(finding, tuple(alone), "notice", NEAR_LEAK if is_near_leak else "one_column")
+        yield _note(finding, tuple(alone), "notice", NEAR_LEAK if best in records else "one_column")
 
 
 def _is_a_record(column: pd.Series, labels: np.ndarray) -> bool:
@@ -245,4 +245,4 @@ def _is_a_record(column: pd.Series, labels: np.ndarray) -> bool:
     It does if it holds categories, or if nearly all of a class has one value, as with a refund.
     """
     shares = column.groupby(labels).value_counts(normalize=True, dropna=False)
-    return column.dtype == "category" or bool(shares.max() >= _VERY_HIGH)
+    return column.dtype == "category" or bool(shares.max() >= _NEARLY_A_CLASS)
