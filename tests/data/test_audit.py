@@ -84,6 +84,7 @@ LEAKS = {
     "two scores": {"y": np.sign(HOME - AWAY), "home": HOME, "away": AWAY},
     "two flags that differ": {"y": (HOME + AWAY) % 2, "odd": HOME % 2, "even": 1 - AWAY % 2},
     "one value of a grade": {"grade": np.where((CODES == 1) ^ (np.arange(ROWS) < 3), 9, HOME)},
+    "a rate of the label": {"rate": pd.Series(CODES == 1).groupby(SUBJECT).transform("mean")},
     "a gap": {"y": IS_RARE, "refund": np.where(IS_RARE, RANDOM.random(ROWS), np.nan)},
 }
 
@@ -107,6 +108,12 @@ def test_a_copy_of_the_label_voids_although_a_forest_does_well_without_it():
     copy = digits["y"].where(digits.index % 140 != 5, 0)
     [(kind, sentence)] = told(audited(digits.assign(copy=copy)))
     assert kind == "leak" and "'copy'" in sentence
+
+
+def test_a_true_probability_is_no_rate_of_the_label():
+    random = np.random.default_rng(1)
+    risk = random.integers(5, size=ROWS) / 4
+    assert not told(audited(HONEST.assign(risk=risk, y=random.random(ROWS) < risk)))
 
 
 def test_a_leak_is_found_in_sparse_data():

@@ -55,6 +55,8 @@ def leaks(dataset: Dataset, skip: Collection[str]) -> Iterator[Note]:
     others = {name: values[name] for name in values if all(name not in r.columns for r in alone)}
     if names := _standing_out(alone, columns, labels, _PLAIN_LEAF):
         yield _note("a column gives the label away on its own", names)
+    elif names := tuple(name for name in values if _is_own_rate(dataset, name)):
+        yield _note("a column is a class's rate in a few rows, the row itself among them", names)
     of_classes = _of_one_class(others, labels)
     several = islice(filter(None, _by_several_columns(others, labels)), len(columns) > 2)
     if together := _standing_out([*several], columns, labels, _PLAIN_LEAF):
@@ -144,6 +146,17 @@ def _by_order(columns: dict[str, pd.Series], labels: np.ndarray) -> Iterator[_Ru
         longest = np.diff([-1, *ends, len(labels) - 1]).max()
         if errors <= _EXACT * rarer / 2 or longest < 0.8 * (len(labels) - rarer):
             yield _Rule((name,), errors)
+
+
+def _is_own_rate(dataset: Dataset, name: str) -> bool:
+    """Say whether each value, from 0 to 1, is exactly a class's share of the rows that have it."""
+    column = dataset.features[name] if isinstance(dataset.features, pd.DataFrame) else None
+    if column is None or column.dtype.kind != "f" or (column.min(), column.max()) != (0, 1):
+        return False
+    codes, rates = pd.factorize(column.dropna().round(2))
+    counts = _crossed(codes, dataset.labels[column.notna()])
+    is_equal = abs(counts / counts.sum(axis=1, keepdims=True) - rates.to_numpy()[:, None]) < 0.01
+    return len(rates) > 2 and bool(is_equal.all(axis=0).any())
 
 
 def _of_one_class(values: dict[str, np.ndarray], labels: np.ndarray) -> dict[int, list[_Rule]]:
