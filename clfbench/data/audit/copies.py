@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from clfbench.data.audit.forest import columns_at
-from clfbench.data.audit.matches import matches
+from clfbench.data.audit.matches import pairs_of, share_with_a_match
 from clfbench.data.dataset import Dataset
 from clfbench.data.row_hashes import cell_hashes, column_factors, row_hashes
 from clfbench.notes import Note
@@ -22,7 +22,7 @@ def copied_rows(dataset: Dataset, skip: Collection[str]) -> Iterator[Note]:
     """Compare the share of rows that have a copy, label and all, with what chance gives."""
     of_features = row_hashes(dataset, skip)
     hashes = of_features + pd.util.hash_array(dataset.labels)
-    if not (share := matches(dataset, pd.factorize(hashes)[0])[0]):
+    if not (share := share_with_a_match(dataset, pd.factorize(hashes)[0])):
         return
     amount = f"{share:.1%}" if share >= 0.001 else "under 0.1%"
     if dataset.is_test is None:
@@ -44,7 +44,7 @@ def copied_rows(dataset: Dataset, skip: Collection[str]) -> Iterator[Note]:
 
 def _labels_agree(dataset: Dataset, of_features: np.ndarray) -> bool:
     """Say whether equal rows mostly have one label, as copies do and chance repeats need not."""
-    first, second = np.split(dataset.labels[matches(dataset, pd.factorize(of_features)[0])[1]], 2)
+    first, second = np.split(dataset.labels[pairs_of(dataset, pd.factorize(of_features)[0])], 2)
     shares = np.bincount(dataset.labels) / len(dataset.labels)
     return bool((first != second).mean() < (1 - shares @ shares) / 2)
 

@@ -7,7 +7,7 @@ that is wrong more often gets a notice if it still carries nearly all of a high 
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator
-from itertools import combinations, islice, takewhile
+from itertools import combinations, takewhile
 from typing import NamedTuple
 
 import numpy as np
@@ -54,26 +54,26 @@ def leaks(dataset: Dataset, skip: Collection[str]) -> Iterator[Note]:
     alone = [*filter(None, rules), *_by_order(columns, labels)]
     others = {name: values[name] for name in values if all(name not in r.columns for r in alone)}
     if names := _standing_out(alone, columns, labels, _PLAIN_LEAF):
-        yield _note("a column gives the label away on its own", names)
+        yield _leak("a column gives the label away on its own", names)
     elif names := tuple(name for name in values if _is_own_rate(dataset, name)):
-        yield _note("a column is a class's rate in a few rows, the row itself among them", names)
+        yield _leak("a column is a class's rate in a few rows, the row itself among them", names)
     of_classes = _of_one_class(others, labels)
-    several = islice(filter(None, _by_several_columns(others, labels)), len(columns) > 2)
-    if together := _standing_out([*several], columns, labels, _PLAIN_LEAF):
+    several = _by_several_columns(others, labels) if len(columns) > 2 else None
+    together = _standing_out([several], columns, labels, _PLAIN_LEAF) if several else ()
+    if together:
         # The last of a set of flags adds nothing to the rule, but must go too.
         marks = (rule.columns[0] for rules in of_classes.values() for rule in rules)
         flags = [name for name in marks if others[name].max() == 1]
         together = tuple(name for name in columns if name in (*together, *flags))
-        yield _note("these columns together spell out the label", together)
+        yield _leak("these columns together spell out the label", together)
     weight: Weight = "voids" if len(dataset.classes) <= _MOST_CLASSES else "notice"
     for at, found in of_classes.items():
         found = [rule for rule in found if rule.columns[0] not in together]
         # Among several classes, one that many columns mark is just unlike the others.
         is_distinct = len(found) > 2 and len(dataset.classes) > 2
         if not is_distinct and (names := _standing_out(found, columns, labels == at)):
-            yield _note(
-                f"a column gives the class {quoted(dataset.classes[at])} away", names, weight
-            )
+            fact = f"a column gives the class {quoted(dataset.classes[at])} away"
+            yield _leak(fact, names, weight)
 
 
 def _separate_rows(dataset: Dataset) -> np.ndarray:
@@ -88,13 +88,16 @@ def _separate_rows(dataset: Dataset) -> np.ndarray:
     return rows
 
 
-def _note(fact: str, names: tuple[str, ...], weight: Weight = "voids", kind: str = "leak") -> Note:
-    remedy = (
+def _leak(fact: str, names: tuple[str, ...], weight: Weight = "voids") -> Note:
+    finding = f"{fact}: {listed(names, 5)}"
+    return Note("leak", "", finding, weight, columns=names, remedy=_remedy(names))
+
+
+def _remedy(names: tuple[str, ...]) -> str:
+    return (
         f"If that would not be known for a new row, set `drop: {yaml_list(names[:50])}`. "
         "If it would, list the same under `accept`."
     )
-    finding = f"{fact}: {listed(names, 5)}" if kind == "leak" else fact
-    return Note(kind, "", finding, weight, columns=names, remedy=remedy)
 
 
 def _common_values(column: pd.Series) -> np.ndarray:
@@ -154,9 +157,11 @@ def _is_own_rate(dataset: Dataset, name: str) -> bool:
     if column is None or column.dtype.kind != "f" or (column.min(), column.max()) != (0, 1):
         return False
     codes, rates = pd.factorize(column.dropna().round(2))
+    if len(rates) <= 2:  # a flag
+        return False
     counts = _crossed(codes, dataset.labels[column.notna()])
     is_equal = abs(counts / counts.sum(axis=1, keepdims=True) - rates.to_numpy()[:, None]) < 0.01
-    return len(rates) > 2 and bool(is_equal.all(axis=0).any())
+    return bool(is_equal.all(axis=0).any())
 
 
 def _of_one_class(values: dict[str, np.ndarray], labels: np.ndarray) -> dict[int, list[_Rule]]:
@@ -173,9 +178,7 @@ def _of_one_class(values: dict[str, np.ndarray], labels: np.ndarray) -> dict[int
     return found
 
 
-def _by_several_columns(
-    values: dict[str, np.ndarray], labels: np.ndarray
-) -> Iterator[_Rule | None]:
+def _by_several_columns(values: dict[str, np.ndarray], labels: np.ndarray) -> _Rule | None:
     """Add the column with the best gain ratio, while the rule has few cases for its classes."""
     most_cases = 2 * labels.max() + 10
     candidates = [name for name, codes in values.items() if codes.max() < most_cases / 2]
@@ -190,13 +193,15 @@ def _by_several_columns(
         if candidates := sorted(ratios, key=ratios.__getitem__, reverse=True)[: 2 * most_cases]:
             chosen += (candidates.pop(0),)
             cases = pd.factorize(_joined(cases, values[chosen[-1]]))[0]
-            yield _by_values(chosen, cases, labels)
+            if rule := _by_values(chosen, cases, labels):
+                return rule
     # Neither of a pair need say anything alone, as when the label is whether two scores differ.
-    for pair in combinations(sorted(values, key=lambda name: values[name].max())[:_MOST_PAIRED], 2):
-        if (
-            rule := _by_values(pair, _joined(*(values[n] for n in pair)), labels)
-        ) and rule.is_exact:
-            yield rule
+    fewest = sorted(values, key=lambda name: values[name].max())[:_MOST_PAIRED]
+    for one, other in combinations(fewest, 2):
+        rule = _by_values((one, other), _joined(values[one], values[other]), labels)
+        if rule and rule.is_exact:
+            return rule
+    return None
 
 
 def _joined(first: np.ndarray, second: np.ndarray) -> np.ndarray:
@@ -249,7 +254,8 @@ def carrying_columns(sample: Sample, folds: np.ndarray) -> Iterator[Note]:
             f"{each}{listed([*alone])} carries nearly all of the score: a quick forest has a "
             f"balanced accuracy of {alone[best]} with it alone, and {without} without {them}"
         )
-        yield _note(finding, tuple(alone), "notice", NEAR_LEAK if best in records else "one_column")
+        kind, named = NEAR_LEAK if best in records else "one_column", tuple(alone)
+        yield Note(kind, "", finding, "notice", columns=named, remedy=_remedy(named))
 
 
 def _is_a_record(column: pd.Series, labels: np.ndarray) -> bool:

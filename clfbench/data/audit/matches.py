@@ -12,23 +12,37 @@ _MOST_PAIRS = 2000
 _STANDARD_ERRORS = 3.5
 
 
-def matches(dataset: Dataset, keys: np.ndarray) -> tuple[float, np.ndarray]:
-    """Return the share of test rows whose key a training row can have too, and some such pairs.
+def share_with_a_match(dataset: Dataset, keys: np.ndarray) -> float:
+    """Return the share of test rows whose key a training row can have too.
 
-    Unless the test rows are fixed, any row can be one. The pairs' first rows come before all of
-    their second rows.
+    Unless the test rows are fixed, any row can be a test row.
     """
-    # A split never parts two rows that have the same side.
-    given = dataset.given_splits.sides if dataset.given_splits else None
-    known = (dataset.is_test, given, dataset.groups, np.arange(len(keys)))
-    sides, random = next(each for each in known if each is not None), np.random.default_rng(0)
+    sides, size = _sides(dataset), keys.max() + 2
+    one_side = np.zeros(size, np.int64)
+    one_side[keys] = sides
+    is_parted = np.bincount(keys[(sides != one_side[keys]) & (keys >= 0)], minlength=size) > 0
+    matched = is_parted[keys]
+    return float((matched if dataset.is_test is None else matched[dataset.is_test]).mean())
+
+
+def pairs_of(dataset: Dataset, keys: np.ndarray) -> np.ndarray:
+    """Draw pairs of rows that have one key, and that a split can part: the firsts, then seconds."""
+    random, sides = np.random.default_rng(0), _sides(dataset)
     shuffled = random.permutation(len(keys))
     rows = shuffled[np.argsort(keys[shuffled], kind="stable")]
     first, second = rows[:-1], rows[1:]
     fit = (keys[first] == keys[second]) & (keys[first] >= 0) & (sides[first] != sides[second])
-    matched = np.isin(keys if dataset.is_test is None else keys[dataset.is_test], keys[first[fit]])
     drawn = random.permutation(np.flatnonzero(fit))[:_MOST_PAIRS]
-    return float(matched.mean()), np.concatenate([first[drawn], second[drawn]])
+    return np.concatenate([first[drawn], second[drawn]])
+
+
+def _sides(dataset: Dataset) -> np.ndarray:
+    """Number the rows so that a split never parts two rows with the same number."""
+    if dataset.is_test is not None:
+        return dataset.is_test.astype(np.int64)
+    if dataset.given_splits:
+        return dataset.given_splits.sides
+    return np.arange(len(dataset.labels)) if dataset.groups is None else dataset.groups
 
 
 def likeness(pairs: pd.Series | np.ndarray) -> float:

@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import partial
 from itertools import islice
 
 import pandas as pd
@@ -20,19 +19,25 @@ _MOST_COLUMNS_NAMED = 5
 
 
 def near_spellings(dataset: Dataset) -> Iterator[Note]:
-    note = partial(Note, "spelling", "", weight="notice", columns=(dataset.label,))
+    label = (dataset.label,)
     if marks := [name for name in dataset.classes if is_missing_number(name)]:
         remedy = "If it means no label, list it under `missing`."
-        yield note(f"{quoted(marks[0])} is taken as a class", remedy=remedy)
+        fact = f"{quoted(marks[0])} is taken as a class"
+        yield Note("spelling", "", fact, "notice", columns=label, remedy=remedy)
     # Classes that differ only in case were declared so, by the file or by `merge_labels`.
     if fact := _two_alike(dataset.label, [*{meaning(c): c for c in dataset.classes}.values()]):
-        yield note(fact, remedy="If they mean the same, merge them with `classes`.")
-    if isinstance(dataset.features, pd.DataFrame):
-        kinds = dataset.features.select_dtypes("category").dtypes
-        facts = ((name, _two_alike(name, kinds[name].categories)) for name in kinds.index)
-        for name, fact in islice((pair for pair in facts if pair[1]), _MOST_COLUMNS_NAMED):
+        remedy = "If they mean the same, merge them with `classes`."
+        yield Note("spelling", "", fact, "notice", columns=label, remedy=remedy)
+    yield from islice(_in_features(dataset), _MOST_COLUMNS_NAMED)
+
+
+def _in_features(dataset: Dataset) -> Iterator[Note]:
+    if not isinstance(dataset.features, pd.DataFrame):
+        return
+    for name, column in dataset.features.select_dtypes("category").items():
+        if fact := _two_alike(str(name), column.cat.categories):
             remedy = "If they mean the same, correct the file."
-            yield note(fact, weight="detail", columns=(name,), remedy=remedy)
+            yield Note("spelling", "", fact, columns=(str(name),), remedy=remedy)
 
 
 def _two_alike(name: str, texts: Sequence[str]) -> str:

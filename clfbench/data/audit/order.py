@@ -34,19 +34,25 @@ def neighbour_checks(
     `unused` has the sample's columns that are no features.
     """
     times = ((name, as_times(name, each)) for name, each in {**sample.columns, **unused}.items())
+    tried: set[bytes] = set()  # a file is often in the order of its dates
+
+    def along(places: np.ndarray, who: str, date: str = "") -> Iterator[Note | None]:
+        periods = sample.folds_along(places)
+        if periods.tobytes() not in tried:
+            tried.add(periods.tobytes())
+            yield _fall(sample, periods, who, date)
+            yield drift(sample, periods, date)
+
     for name, dates in islice((pair for pair in times if pair[1] is not None), _MOST_DATES):
-        periods = sample.folds_along(pd.factorize(dates, sort=True)[0])
-        yield _fall(sample, periods, f"rows that are close in {quoted(name)}", date=name)
-        yield drift(sample, periods, name)
+        places = pd.factorize(dates, sort=True)[0]
+        yield from along(places, f"rows that are close in {quoted(name)}", name)
     if only_dates:
         return
     who = "rows that are close in the file"
     if key := _sorted_by(sample):
         yield _fall(sample, _stretches(sample, key), who, key=key)
     else:
-        periods = sample.folds_along(np.arange(len(sample.labels)))
-        yield _fall(sample, periods, who)
-        yield drift(sample, periods)
+        yield from along(np.arange(len(sample.labels)), who)
     if (clusters := _clusters(sample)) is not None:
         yield _fall(sample, clusters, "rows with nearly the same numbers", least=_LARGE_FALL)
 
@@ -112,7 +118,8 @@ def _is_date_or_id(sample: Sample, name: str) -> bool:
 
 def _lasting(sample: Sample, names: list[str], folds: np.ndarray) -> list[str]:
     """Leave out the dates and ids that rise with the folds, since new rows will have new ones."""
-    return [n for n in names if not (_rises(sample, n, folds) and _is_date_or_id(sample, n))]
+    passing = {n for n in set(names) if _rises(sample, n, folds) and _is_date_or_id(sample, n)}
+    return [name for name in names if name not in passing]
 
 
 def _sorted_by(sample: Sample) -> str | None:

@@ -9,7 +9,7 @@ import pandas as pd
 
 from clfbench.data.audit.column_kinds import kind_of
 from clfbench.data.audit.forest import columns_at
-from clfbench.data.audit.matches import likeness, matches
+from clfbench.data.audit.matches import likeness, pairs_of, share_with_a_match
 from clfbench.data.columns.row_keys import id_parts
 from clfbench.data.dataset import Dataset
 from clfbench.data.quoting import quoted, yaml_text
@@ -53,9 +53,8 @@ def _readings(dataset: Dataset, name: str, column: pd.Series) -> Iterator[Subjec
     if is_text or (column.dtype.kind == "f" and not (column.to_numpy()[:1000] % 1 > 0).any()):
         yield _judge(dataset, name, None, pd.factorize(column, sort=True)[0], is_id)
     for pattern in _patterns(column.cat.categories.tolist()) if is_id and is_text else ():
-        yield _judge(
-            dataset, name, pattern, pd.factorize(id_parts(column.array, pattern))[0], is_id
-        )
+        keys = pd.factorize(id_parts(column.array, pattern))[0]
+        yield _judge(dataset, name, pattern, keys, is_id)
 
 
 def _patterns(texts: list[str]) -> list[str]:
@@ -77,9 +76,9 @@ def _judge(
 ) -> Subjects | None:
     """Weigh how alike the rows of one key are, in their labels and in their other features."""
     fewest = max(_FEWEST_SUBJECTS if is_id else _FEWEST_UNMARKED, 2 * len(dataset.classes))
-    if keys.max() + 1 < fewest or not (found := matches(dataset, keys))[0]:
+    if keys.max() + 1 < fewest or not (share := share_with_a_match(dataset, keys)):
         return None
-    share, pairs = found
+    pairs = pairs_of(dataset, keys)
     same_label = likeness(dataset.labels[pairs]) >= (_ALIKE if is_id else _ALL_BUT_EQUAL)
     if not is_id:
         # A measurement's values have one label each too, but share it with the next value.
